@@ -1,0 +1,1 @@
+"""The tree of a formula, claim text, the evaluator and linear arithmetic."""

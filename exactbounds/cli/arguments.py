@@ -1,0 +1,77 @@
+"""Arguments that several subcommands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from exactbounds.claims.text import standard_name
+from exactbounds.claims.tree import name_key
+from exactbounds.errors import InputError
+from exactbounds.exact.rationals import integer
+from exactbounds.families.catalogue import family
+from exactbounds.families.description import Family
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+    from contextlib import AbstractContextManager
+
+
+def split_words(words: Sequence[str]) -> tuple[str | None, dict[str, str]]:
+    """The one word without `=` (a family or a file), if any, and the `name=value` settings."""
+    subject, settings = None, dict[str, str]()
+    for word in words:
+        name, equals, value = word.partition("=")
+        if not (equals and name.rstrip("'").isidentifier()):
+            if subject is not None:
+                raise InputError(f"expected name=value with no spaces, found {word!r}")
+            subject = word
+        elif (name := standard_name(name)) and name_key(name) in map(name_key, settings):
+            raise InputError(f"{name} is given twice")
+        else:
+            settings[name] = value
+    return subject, settings
+
+
+def take_ell(settings: dict[str, str], L: int) -> int:
+    """Remove `ell=` or `k=` from the settings and give the size of the training set."""
+    sizes = [integer(settings.pop("ell"), "ell")] if "ell" in settings else []
+    if "k" in settings:
+        sizes.append(L - integer(settings.pop("k"), "k"))
+    if not sizes:
+        raise InputError("give the size of the training set as ell=, or of the control set as k=")
+    if sizes[0] != sizes[-1]:
+        raise InputError(f"need ell + k == L, but ell = {sizes[0]}, k = {L - sizes[1]}, L = {L}")
+    return sizes[0]
+
+
+def add_family_options(parser: ArgumentParser) -> None:
+    """--blocks and --where."""
+    parser.add_argument("--blocks", help='a family of your own, such as "errors(m), chain(t, D)"')
+    parser.add_argument("--where", help='the condition on its indices, such as "t + u <= 3"')
+
+
+def chosen_family(name: str | None, args: Namespace, parameters: Mapping[str, object]) -> Family:
+    """The family that a name, or --blocks and --where, and these parameters describe."""
+    if (name is None) == (args.blocks is None):
+        raise InputError("give either a family's name or --blocks")
+    if name is None:
+        return Family(args.blocks, where=args.where).at(**parameters)
+    if args.where is not None:
+        raise InputError("--where goes with --blocks")
+    return family(name, **parameters)
+
+
+def add_worker_options(parser: ArgumentParser) -> None:
+    """--jobs and --scheduler."""
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--jobs", type=int, metavar="N", help="work in N local processes")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+
+
+def workers(args: Namespace) -> AbstractContextManager[Executor | None]:
+    """The executor that --jobs or --scheduler asks for."""
+    from exactbounds.parallel import open_executor
+
+    return open_executor(args.jobs, args.scheduler)

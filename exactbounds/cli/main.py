@@ -1,0 +1,99 @@
+"""The `exactbounds` command: pick a subcommand, run it, print its outcome, set the exit code.
+
+A subcommand is a module of this package with a docstring (its help, ending in an example),
+`configure(parser)` and `run(args) -> Outcome`. Only the one that is asked for is imported.
+"""
+
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from exactbounds.cli.outcome import ExitCode, Outcome, json_text
+from exactbounds.errors import ExactboundsError, InputError, UnfinishedError, unknown_name
+
+COMMANDS = {
+    "compute": "exact probabilities for a family or an error matrix",
+    "derive": "the formulas of a family, as a theorem",
+    "families": "list the catalogue of families",
+    "prove": "prove or refute a claim",
+    "simplify": "evaluate or shorten a sum, with a proof",
+    "check": "is this formula that family's Q?",
+    "verify": "run the bundled proofs, or your .tex, .py or certificate files",
+    "describe": "the graph and the symmetry of an error matrix",
+    "enclose": "two rationals that certainly contain Q, for a hard matrix",
+    "sample": "a Monte Carlo estimate of Q, with its interval",
+    "bounds": "upper bounds on Q, beside the exact value",
+    "matrix": "make an error matrix from a data file",
+    "experiment": "repeat an experiment of the two papers",
+}
+
+_OVERVIEW = """\
+usage: exactbounds COMMAND ...
+
+Exact probabilities, formulas and proofs for the combinatorial theory of overfitting.
+
+{commands}
+
+Example:
+  exactbounds compute monotone-chain L=100 ell=60 m=20 D=40 eps=0.05
+
+`exactbounds COMMAND --help` says more. Every command takes --json.
+Exit codes: 0 done, 1 something is refuted, 2 bad input, 3 the work could not be finished."""
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # 128 + the signal, as shells report them
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit code."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        code = _answer(words)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
+        return _PIPE_CLOSED
+    return code
+
+
+def _answer(words: list[str]) -> int:
+    try:
+        outcome, as_json = _run(words)
+    except ExactboundsError as error:
+        print(f"exactbounds: {error}", file=sys.stderr)
+        if "--json" in words:
+            print(json_text({"error": str(error)}))
+        return ExitCode.UNFINISHED if isinstance(error, UnfinishedError) else ExitCode.BAD_INPUT
+    print(json_text(outcome.data) if as_json else outcome.text)
+    return outcome.code
+
+
+def _run(words: list[str]) -> tuple[Outcome, bool]:
+    if not words or words[0] in ("-h", "--help", "help"):
+        commands = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
+        return Outcome(_OVERVIEW.format(commands=commands), {}), False
+    if words[0] == "--version":
+        from importlib.metadata import version
+
+        return Outcome(f"exactbounds {version('exactbounds')}", {}), False
+    if words[0] not in COMMANDS:
+        raise unknown_name("command", words[0], COMMANDS)
+    command = import_module(f"exactbounds.cli.{words[0]}")
+    parser = _Parser(
+        prog=f"exactbounds {words[0]}",
+        description=command.__doc__,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    command.configure(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    args = parser.parse_intermixed_args(words[1:])
+    return command.run(args), args.json

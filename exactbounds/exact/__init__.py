@@ -1,0 +1,1 @@
+"""Rational numbers, binomials, hypergeometric tails and their inverses."""

@@ -1,0 +1,1 @@
+"""Model families, described by blocks of objects."""

@@ -1,0 +1,1 @@
+"""Error matrices: their files, their graph and their symmetry."""

@@ -1,0 +1,132 @@
+"""A figure as plain data, and the one style in which both Matplotlib and pgfplots draw it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+PANEL_INCHES = (3.4, 2.6)
+"""Width and height of one panel: a column of a two-column journal."""
+
+GAP = (math.nan, math.nan)
+"""A point that lifts the pen."""
+
+Point = tuple[float, float]
+Range = tuple[float, float]
+
+
+class Math(str):
+    r"""A label that is typeset as LaTeX, such as ``Math(r"$Q_\varepsilon$")``.
+
+    Every other label is plain text, and stays text whatever characters it has.
+    """
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Points and the way to join them.
+
+    ``steps`` holds each height on the interval that ends at its point, as P[delta >= eps] does.
+    ``area`` fills the polygon. ``edges`` are thin grey lines and ``nodes`` unjoined dots.
+    """
+
+    points: Sequence[Point]
+    kind: Literal["line", "marked", "steps", "area", "edges", "nodes"]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A grid in shades of grey, from white at 0 to black at `darkest`.
+
+    ``values[i, j]`` lies in row i from the chart's first y and in column j from its first x.
+    The grid fills the chart. A `label` asks for a colour bar.
+    """
+
+    values: NDArray[np.float64]
+    darkest: float
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """One panel of a figure. A range that is given from high to low turns its axis over."""
+
+    x_label: str
+    y_label: str
+    x_range: Range
+    y_range: Range
+    curves: Sequence[Curve] = ()
+    cells: Cells | None = None
+    title: str = ""
+    log: bool = False
+    x_ticks: Sequence[int] | None = None
+    y_ticks: Sequence[int] | None = None
+
+    @property
+    def legend_columns(self) -> int:
+        """How many labels fit side by side under the panel; 0 when there is no legend."""
+        labels = [curve.label for curve in self.curves if curve.label]
+        if not labels:
+            return 0
+        fitting = max(1, min(len(labels), 56 // (max(map(len, labels)) + 7)))
+        rows = math.ceil(len(labels) / fitting)
+        return math.ceil(len(labels) / rows)
+
+    def styled(self) -> Iterator[tuple[Curve, Pen]]:
+        """Each curve with its pen."""
+        pens = cycle(PENS)
+        for curve in self.curves:
+            yield curve, FIXED_PENS.get(curve.kind) or next(pens)
+
+
+class Pen(NamedTuple):
+    """A colour, with dashes and a mark that tell curves apart without it."""
+
+    colour: str
+    dashes: tuple[float, ...] = ()
+    mark: Literal["circle", "square", "triangle", "diamond"] = "circle"
+    width: float = 1.0
+
+
+# The colours are those of Okabe and Ito, which colour-blind readers can tell apart.
+PENS = (
+    Pen("000000"),
+    Pen("0072B2", (4, 1.5), "square"),
+    Pen("D55E00", (1, 1.2), "triangle"),
+    Pen("009E73", (5, 1.2, 1, 1.2), "diamond"),
+    Pen("CC79A7", (2, 1)),
+    Pen("E69F00", (8, 2), "square"),
+    Pen("56B4E9", (4, 1, 1, 1, 1, 1), "triangle"),
+    Pen("777777", (1, 2.5), "diamond"),
+)
+FIXED_PENS = {
+    "area": Pen("BBBBBB"),
+    "edges": Pen("888888", width=0.35),
+    "nodes": Pen("000000"),
+}
+
+
+def mark_size(curve: Curve) -> float:
+    """The diameter of a curve's marks in points: smaller when there are many."""
+    return min(3.5, max(1.2, 30 / math.sqrt(len(curve.points))))
+
+
+def integer_ticks(low: int, high: int) -> list[int]:
+    """At most eight round integers from `low` to `high`.
+
+    >>> integer_ticks(3, 27)
+    [5, 10, 15, 20, 25]
+    """
+    steps = (unit * 10**power for power in range(len(str(high - low)) + 1) for unit in (1, 2, 5))
+    step = next(step for step in steps if high - low < 8 * step)
+    return list(range(-(-low // step) * step, high + 1, step))

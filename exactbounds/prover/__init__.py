@@ -1,0 +1,1 @@
+"""Verdicts on claims: certificates, the search for them, refutation and repair."""

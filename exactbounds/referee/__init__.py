@@ -1,0 +1,1 @@
+"""Statements of papers: reading them, running them and reporting on them."""

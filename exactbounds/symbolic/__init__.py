@@ -1,0 +1,1 @@
+"""Formulas as SymPy objects. Only `coercion` can be imported without importing SymPy."""

@@ -1,0 +1,1 @@
+"""Reading LaTeX: macros, formulas and documents."""
