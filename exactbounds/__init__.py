@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from exactbounds.claims.text import parse as parse
     from exactbounds.errors import ExactboundsError as ExactboundsError
     from exactbounds.families.catalogue import family as family
-    from exactbounds.families.description import Family as Family
+    from exactbounds.families.model import Family as Family
     from exactbounds.laws.dispatch import overfitting as overfitting
 
 _HOMES = {
     "ExactboundsError": "errors",
-    "Family": "families.description",
+    "Family": "families.model",
     "family": "families.catalogue",
     "overfitting": "laws.dispatch",
     "parse": "claims.text",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -112,6 +112,29 @@ def as_affine(node: Node) -> Affine | None:
     """The tree as a form with integer coefficients, or None if it is none."""
     scaled = scaled_affine(node)
     return scaled[0] if scaled and scaled[1] == 1 else None
+
+
+def constraints_of(difference: Affine, operator: tree.Operator) -> list[Affine]:
+    """`difference operator 0` over the integers: all of these hold, or for != one of them."""
+    return {
+        "==": [difference, -difference],
+        "!=": [difference - 1, -difference - 1],
+        ">=": [difference],
+        ">": [difference - 1],
+        "<=": [-difference],
+        "<": [-difference - 1],
+    }[operator]
+
+
+def linear_part(relations: Iterable[Node]) -> list[Affine]:
+    """The linear constraints on integer symbols among the relations; the rest is left out."""
+    found = []
+    for link in (link for relation in relations for link in tree.conjuncts(relation)):
+        if isinstance(link, tree.Compare) and link.operators != ("!=",):
+            scaled = scaled_affine(link.sides[0] - link.sides[1])
+            if scaled and tree.RATIONAL_SYMBOLS.isdisjoint(scaled[0].names):
+                found += constraints_of(scaled[0], link.operators[0])
+    return found
 
 
 _CONSTANT = ""

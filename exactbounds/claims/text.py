@@ -10,23 +10,45 @@ from exactbounds.errors import InputError, LimitError, ParseError, unknown_name
 from exactbounds.exact.rationals import rational
 
 MAX_LENGTH = 1_000_000
-MAX_DEPTH = 60
+MAX_DEPTH = 50
 
 _TOKEN = re.compile(
-    r"""\s*(?: (?P<number> (?:[0-9]+\.?[0-9]*|\.[0-9]+) (?:[eE][-+]?[0-9]+)? )
-             | (?P<name> [^\W\d]\w*['′]* )
-             | (?P<sign> \*\*|[=!<>]=|\S ) )""",
+    r"""\s*(?: (?P<number> (?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+) (?:[eE][-+]?[0-9]+)? )
+             | (?P<name> (?:[A-Za-z_ℓΑ-ϵЁ-ё][A-Za-z_ℓΑ-ϵЁ-ё0-9]*) ['′]* )
+             | (?P<sign> \*\*|[=!<>]=|\.\.|\S ) )""",
     re.VERBOSE,
 )
 _SPELLINGS = {
-    **{"^": "**", "=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!="},
-    **{"−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*"},
-    **{"ℓ": "ell", "ε": "eps", "ϵ": "eps", "ρ": "rho", "δ": "delta", "η": "eta"},
-    **{"epsilon": "eps", "varepsilon": "eps"},
+    "^": "**",
+    "=": "==",
+    "≤": "<=",
+    "⩽": "<=",
+    "≥": ">=",
+    "⩾": ">=",
+    "≠": "!=",
+    "−": "-",
+    "–": "-",
+    "·": "*",
+    "⋅": "*",
+    "×": "*",
+    "ℓ": "ell",
+    "ε": "eps",
+    "ϵ": "eps",
+    "ρ": "rho",
+    "δ": "delta",
+    "η": "eta",
+    "epsilon": "eps",
+    "varepsilon": "eps",
 }
 _FUNCTION_SPELLINGS = {
-    **{"binomial": "C", "ceil": "ceiling", "min": "Min", "max": "Max", "abs": "Abs", "ln": "log"},
-    **{"sum": "Sum", "product": "Product"},
+    "binomial": "C",
+    "ceil": "ceiling",
+    "min": "Min",
+    "max": "Max",
+    "abs": "Abs",
+    "ln": "log",
+    "sum": "Sum",
+    "product": "Product",
 }
 _FOLDS = {"Sum": tree.Sum, "Product": tree.Product}
 _COMPARISONS = ("==", "!=", "<=", "<", ">=", ">")
@@ -60,6 +82,18 @@ def standard_name(name: str) -> str:
     stem = name.rstrip("'′")
     head, bar, tail = stem.partition("_")
     return _SPELLINGS.get(head, head) + bar + tail + "_prime" * (len(name) - len(stem))
+
+
+def check_height(node: Node) -> None:
+    """Refuse a tree so deep that walking it could exhaust the stack."""
+    level, height = [node], 0
+    while level := [child for parent in level for child in parent.children]:
+        _check_depth(height := height + 1)
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise LimitError(f"the formula is nested deeper than the limit of {MAX_DEPTH}")
 
 
 def _tokens(text: str) -> list[Token]:
@@ -128,7 +162,8 @@ class Parser:
 
     def formula(self) -> Node:
         """Read an expression or a relation."""
-        return self._junction("or", tree.Or, lambda: self._junction("and", tree.And, self._not))
+        node = self._junction("or", tree.Or, lambda: self._junction("and", tree.And, self._not))
+        return self._shallow(node)
 
     def relation(self) -> Node:
         """Read something that is true or false."""
@@ -136,7 +171,7 @@ class Parser:
 
     def expression(self) -> Node:
         """Read something that has a number as its value."""
-        return self._as_number(self.next, self._sum())
+        return self._shallow(self._as_number(self.next, self._sum()))
 
     def named(self, name: Token) -> Node:
         """Read what follows a name: nothing for a symbol, or a function's arguments."""
@@ -177,14 +212,16 @@ class Parser:
 
     def _deeper(self, read: Callable[[], Node]) -> Node:
         self._depth += 1
-        self._check_depth(0)
+        _check_depth(self._depth)
         node = read()
         self._depth -= 1
         return node
 
-    def _check_depth(self, extra: int) -> None:
-        if self._depth + extra > MAX_DEPTH:
-            raise LimitError(f"the formula is nested deeper than the limit of {MAX_DEPTH}")
+    def _shallow(self, node: Node) -> Node:
+        """Check a finished tree, which repeated quotients make deeper than its brackets."""
+        if self._depth == 0:
+            check_height(node)
+        return node
 
     def _junction(
         self, word: str, kind: Callable[[tuple[Node, ...]], Node], read: Callable[[], Node]
@@ -222,15 +259,14 @@ class Parser:
         return tree.Neg(operand) if sign == "-" else operand
 
     def _product(self) -> Node:
-        start, factors, divisions = self.next, [self._power()], 0
+        start, factors = self.next, [self._power()]
         while sign := self.accept("*", "/"):
             self._as_number(start, factors[0])
             factor = self._as_number(self.next, self._signed(self._power))
             if sign == "*":
                 factors.append(factor)
             else:
-                factors, divisions = [tree.Div(tree.multiply(factors), factor)], divisions + 1
-                self._check_depth(divisions)
+                factors = [tree.Div(tree.multiply(factors), factor)]
         return tree.multiply(factors)
 
     def _power(self) -> Node:
@@ -265,5 +301,4 @@ class Parser:
             self.expect(",")
             node, count = _FOLDS[function](node, index, lo, self.expression()), count + 1
             self.expect(")")
-            self._check_depth(count)
         return node

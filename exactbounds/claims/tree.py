@@ -15,7 +15,11 @@ RATIONAL_SYMBOLS = frozenset({"eps", "z", "x", "y"})
 """The symbols that range over the rationals, unless the caller says otherwise."""
 
 FUNCTIONS: dict[str, int | None] = {
-    **{"C": 2, "H": 4, "h": 4, "Min": None, "Max": None},
+    "C": 2,
+    "H": 4,
+    "h": 4,
+    "Min": None,
+    "Max": None,
     **dict.fromkeys(["factorial", "floor", "ceiling", "Abs", "exp", "log", "sqrt"], 1),
 }
 """The names that a `Call` may have, with the number of arguments (None: any but zero)."""
@@ -87,7 +91,7 @@ class Node:
         return import_module("exactbounds.symbolic.conversion").to_sympy(self)
 
     def _repr_latex_(self) -> Any:
-        return import_module("exactbounds.printing.notebook").notebook_latex(self)
+        return import_module("exactbounds.printing.latex").markdown(self)
 
 
 @dataclass(frozen=True, repr=False)

@@ -50,6 +50,8 @@ def _written(node: Node) -> tuple[str, Level]:
             return text, Level.MULTIPLY
         case tree.Pow(base, exponent):
             return f"{_operand(base, Level.ATOM)}**{_operand(exponent, Level.ATOM)}", Level.POWER
+        case tree.Call("at", (vector, position)):  # only in the condition of a family
+            return f"{vector}[{position}]", Level.ATOM
         case tree.Call(name, args):
             return f"{name}({', '.join(map(claim_text, args))})", Level.ATOM
         case tree.Iverson(relation):

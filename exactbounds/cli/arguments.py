@@ -11,7 +11,7 @@ from exactbounds.claims.tree import name_key
 from exactbounds.errors import InputError
 from exactbounds.exact.rationals import integer
 from exactbounds.families.catalogue import family
-from exactbounds.families.description import Family
+from exactbounds.families.model import Family
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

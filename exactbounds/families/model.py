@@ -1,0 +1,272 @@
+"""A family: a description, and values for some of its parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
+
+from exactbounds.claims import tree
+from exactbounds.claims.affine import Affine, as_affine, linear_part
+from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.linear import is_empty
+from exactbounds.claims.text import parse
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError, LimitError, unknown_name
+from exactbounds.exact.rationals import integer
+from exactbounds.families.blocks import Block, NumericBlock
+from exactbounds.families.copies import Flat, whole_number, written_out
+from exactbounds.families.description import Description, described
+from exactbounds.symbolic.coercion import as_tree
+
+if TYPE_CHECKING:
+    from exactbounds.families.members import Members
+    from exactbounds.matrices.error_matrix import ErrorMatrix
+
+MAX_MATRIX_CELLS = 50_000_000
+
+
+class Family:
+    """A set of algorithms on L objects, described by blocks and a condition on their indices.
+
+    `errors(n)` is n objects on which every algorithm errs. On `chain(t, n, step=1)` an algorithm
+    errs on the first t * step objects, and on `free(t, n)` on any t of them, for t = 0..n. With
+    `copies=h` the index is a vector, and `where` may use `t[j]`, `sum(t)` and `nonzero(t)`.
+    `layers=n` keeps the algorithms with at most n errors more than the best.
+
+    >>> own = Family("errors(m), chain(t, D), free(u, r)", where="t + u <= 3")
+    >>> own.parameters
+    ('L', 'm', 'D', 'r')
+    >>> own.at(L=12, m=2, D=4, r=3).size
+    20
+    """
+
+    name: str | None = None
+    """The family's name in the catalogue, if it has one."""
+
+    def __init__(self, blocks: str, where: str | None = None, *, layers: object = None) -> None:
+        if not (isinstance(blocks, str) and isinstance(where, str | None)):
+            raise InputError('blocks and where are text, such as "chain(t, D)" and "t <= 3"')
+        self.description = described(blocks, where if where and where.strip() else None, ())
+        self.values: dict[str, int | Node] = {}
+        if layers is not None:
+            self.values["layers"] = parameter_value(layers, "layers")
+        self._check()
+
+    @classmethod
+    def of(
+        cls, description: Description, values: dict[str, int | Node], name: str | None
+    ) -> Family:
+        """The family with these values, which are checked against its domain."""
+        family = cls.__new__(cls)
+        family.description, family.values, family.name = description, values, name
+        family._check()
+        return family
+
+    def at(self, /, **parameters: object) -> Family:
+        """The family with numbers, or other symbols, for some of its parameters."""
+        given = matched_values(parameters, self.parameters, self.values)
+        values = {
+            name: value if isinstance(value, int) else _folded(tree.substitute(value, given), name)
+            for name, value in self.values.items()
+        }
+        own = (*self.description.parameters, "layers")
+        values |= {name: given[name] for name in own if name in given and name not in values}
+        return Family.of(self.description, values, self.name)
+
+    def _check(self) -> None:
+        values = self.values
+        numbers = {name: value for name, value in values.items() if isinstance(value, int)}
+        self.is_numeric = len(numbers) == len(values) and all(
+            name in numbers for name in self.description.parameters
+        )
+        if numbers.get("layers", 0) < 0:
+            raise InputError(f"need layers >= 0, but layers = {numbers['layers']}")
+        if numbers.get("L", 1) < 1:
+            raise InputError(f"need L >= 1, but L = {numbers['L']}")
+        for relation, holds in self.description.tests:
+            if not (self.is_numeric or tree.free_symbols(relation) <= numbers.keys()):
+                continue
+            if not holds(numbers):
+                names = [n for n in self.description.parameters if n in tree.free_symbols(relation)]
+                facts = ", ".join(f"{name} = {numbers[name]}" for name in names)
+                raise InputError(f"need {relation}" + f", but {facts}" * bool(facts))
+        if not self.is_numeric:
+            self._check_symbols()
+
+    def _check_symbols(self) -> None:
+        if clash := {*self.description.indices, "eps"}.intersection(self.parameters):
+            raise InputError(f"{min(clash)} has a meaning of its own here; use another letter")
+        if is_empty(linear_part(self.domain)):
+            raise InputError(f"the domain has no points: {', '.join(map(str, self.domain))}")
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The symbols that have no number yet."""
+        names: list[str] = []
+        for name in (*self.description.parameters, *self.values):
+            value = self.values.get(name, tree.Symbol(name))
+            names += [] if isinstance(value, int) else sorted(tree.free_symbols(value))
+        return tuple(dict.fromkeys(names))
+
+    @property
+    def L(self) -> Node:
+        """The number of objects."""
+        return tree.substitute(tree.Symbol("L"), self.values)
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        """The blocks, with the values put in."""
+        return tuple(block.at(self.values) for block in self.description.blocks)
+
+    @cached_property
+    def where(self) -> Node | None:
+        """The condition, with the values put in. It does not include `layers`."""
+        where = self.description.where
+        return where and tree.substitute(where, self.values)
+
+    @property
+    def layers(self) -> Node | None:
+        """How many errors more than the best an algorithm may have, if that is limited."""
+        layers = self.values.get("layers")
+        return tree.number(layers) if isinstance(layers, int) else layers
+
+    @cached_property
+    def domain(self) -> tuple[Node, ...]:
+        """The relations that the remaining parameters must satisfy."""
+        relations = [_tidy(tree.substitute(r, self.values)) for r in self.description.conditions]
+        relations += [tree.compare(self.layers, ">=", 0)] if self.layers else []
+        return tuple(dict.fromkeys(r for r in relations if tree.free_symbols(r)))
+
+    def flat(self) -> Flat:
+        """The blocks and the condition with all copies written out."""
+        return written_out(self.blocks, self.where)
+
+    def require_numbers(self, purpose: str) -> Mapping[str, int]:
+        """The values of the parameters, which must all be numbers."""
+        if not self.is_numeric:
+            raise InputError(f"{purpose} needs a number for {', '.join(self.parameters)}")
+        return cast(Mapping[str, int], self.values)
+
+    @cached_property
+    def members(self) -> Members:
+        """The graph of the index vectors."""
+        from exactbounds.families.members import Members
+
+        layers = self.require_numbers("counting the members").get("layers")
+        blocks, where = self.flat()
+        numeric = [
+            NumericBlock(kind, index, whole_number(size, "a size"), whole_number(step, "a step"))
+            for kind, index, size, step, _ in blocks
+        ]
+        return Members(numeric, where, layers)
+
+    @property
+    def size(self) -> int:
+        """The number of algorithms, found without listing them."""
+        return self.members.size
+
+    def matrix(self) -> ErrorMatrix:
+        """The error matrix: the blocks' objects in order, then the rest; the best column first.
+
+        Among equally good columns, errors in an earlier block, or earlier in it, come first.
+        """
+        L = self.require_numbers("the matrix")["L"]
+        if self.size * L > MAX_MATRIX_CELLS:
+            raise LimitError(f"the matrix would have more than {MAX_MATRIX_CELLS:,} cells")
+        # Matrices stand above families and need NumPy, so they are loaded on demand.
+        matrices = import_module("exactbounds.matrices.error_matrix")
+        columns = [column for _, column in self.members.columns(L)]
+        return cast("ErrorMatrix", matrices.ErrorMatrix.from_columns(columns))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Family) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __str__(self) -> str:
+        values = ", ".join(f"{name} = {value}" for name, value in self._ordered_values())
+        blocks, where = self._text()
+        title = self.name or blocks + f" where {where}" * bool(where)
+        return title + f" ({values})" * bool(values)
+
+    def __repr__(self) -> str:
+        values = ", ".join(
+            f"{name}={value if isinstance(value, int) else str(value)!r}"
+            for name, value in self._ordered_values()
+        )
+        if self.name:
+            return f"family({self.name!r}{f', {values}' * bool(values)})"
+        blocks, where = self._text()
+        call = f"Family({blocks!r}{f', where={where!r}' * bool(where)})"
+        return call + f".at({values})" * bool(values)
+
+    def _text(self) -> tuple[str, str]:
+        return ", ".join(map(str, self.description.blocks)), str(self.description.where or "")
+
+    def _ordered_values(self) -> list[tuple[str, int | Node]]:
+        names = (*self.description.parameters, "layers")
+        return [(name, self.values[name]) for name in names if name in self.values]
+
+
+def _tidy(node: Node) -> Node:
+    """The tree with its affine parts collected and no factor 1."""
+    if (form := as_affine(node)) is not None:
+        symbols = [n.name for n in tree.walk(node) if isinstance(n, tree.Symbol)]
+        return Affine(
+            tuple(sorted(form.terms, key=lambda t: symbols.index(t[0]))), form.constant
+        ).tree()
+    children = [_tidy(child) for child in node.children]
+    if isinstance(node, tree.Mul):
+        return tree.multiply(factor for factor in children if factor != tree.Num(1))
+    return node.rebuilt(children)
+
+
+def matched_values(
+    parameters: Mapping[str, object], names: tuple[str, ...], fixed: Mapping[str, int | Node]
+) -> dict[str, int | Node]:
+    """A user's keyword arguments under the spelling of `names`; None means not given."""
+    values = {}
+    for name, value in parameters.items():
+        own = name if name in names else _own_name(name, names, fixed)
+        if own in values:
+            raise InputError(f"{own} is given twice")
+        if value is not None:
+            values[own] = value if type(value) is int else parameter_value(value, name)
+    return values
+
+
+def _own_name(name: str, names: tuple[str, ...], fixed: Mapping[str, int | Node]) -> str:
+    if name in fixed:
+        raise InputError(f"{name} is already {fixed[name]} in this family")
+    for own in (*names, "layers"):
+        if tree.name_key(own) == tree.name_key(name):
+            return own
+    if name in ("ell", "k", "eps"):
+        raise InputError(f"{name} belongs to the law, not to the family; see overfitting()")
+    raise unknown_name("parameter", name, (*names, "layers"))
+
+
+def parameter_value(value: object, name: str) -> int | Node:
+    """An integer, or a tree if the value has symbols in it."""
+    if isinstance(value, str):
+        try:
+            value = parse(value)
+        except InputError as error:
+            raise InputError(f"{name} must be an integer or a symbol, not {value!r}") from error
+    elif getattr(value, "free_symbols", None):
+        value = as_tree(value)
+    return _folded(value, name) if isinstance(value, Node) else integer(value, name)
+
+
+def _folded(node: Node, name: str) -> int | Node:
+    if tree.is_relation(node):
+        raise InputError(f"{name} must be an integer or a symbol, not {node}")
+    if tree.free_symbols(node):
+        return node
+    value = compiled(node)({})
+    if value != int(value):
+        raise InputError(f"{name} must be an integer, not {value}")
+    return int(value)

@@ -1,0 +1,50 @@
+"""`overfitting`: the one door to the law of a family or a matrix."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError
+from exactbounds.exact.splits import Splits
+from exactbounds.families.model import Family, parameter_value
+from exactbounds.laws.law import checked_method
+
+if TYPE_CHECKING:
+    from exactbounds.matrices.error_matrix import ErrorMatrix
+
+
+def overfitting(
+    algorithms: Family | ErrorMatrix,
+    ell: object = None,
+    method: Any = "pessimistic",
+    **options: Any,
+) -> Any:
+    """The law of the algorithm that `method` chooses from `ell` training objects out of L.
+
+    All C(L, ell) splits are equally likely, and 1 <= ell <= L - 1. Among the algorithms with the
+    fewest training errors, `pessimistic` takes the one with most errors overall, `optimistic`
+    the one with fewest, and `randomized` any, uniformly. Nothing is computed until it is asked
+    for. Answers are fractions if every parameter is a number, and SymPy expressions otherwise.
+
+    >>> import exactbounds as eb
+    >>> chain = eb.family("monotone-chain", L=100, m=20, D=40)
+    >>> overfitting(chain, ell=60).eof()
+    Fraction(1, 61)
+    """
+    if not isinstance(algorithms, Family):
+        from exactbounds.laws.matrix import matrix_law
+
+        return matrix_law(algorithms, ell, method, **options)
+    if options:
+        raise InputError(f"the law of a family takes no option {min(options)}")
+    size = ell if ell is None or type(ell) is int else parameter_value(ell, "ell")
+    if algorithms.is_numeric and not isinstance(size, Node | None):
+        from exactbounds.laws.counted import counted_law
+
+        return counted_law(
+            algorithms, Splits.checked(algorithms.values["L"], size), checked_method(method)
+        )
+    from exactbounds.laws.derived import DerivedLaw
+
+    return DerivedLaw(algorithms, size, checked_method(method))

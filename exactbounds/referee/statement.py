@@ -1,0 +1,69 @@
+"""A statement of a paper, and the result of deciding it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from exactbounds.prover.verdict import Verdict
+
+JUDGED = ("proved", "refuted", "undefined", "checked")
+STATUSES = (*JUDGED, "unknown", "definition", "skipped")
+
+
+class Unjudged(NamedTuple):
+    """A formula that gets no verdict, and why. As a `decide` function it returns itself."""
+
+    status: Literal["definition", "skipped"]
+    reason: str
+
+    def __call__(self, seconds: float) -> Unjudged:
+        return self
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    """Something that a paper asserts, where it does so, and how to decide it.
+
+    `decide` takes the prover's time limit in seconds. It must pickle to run on an executor.
+    """
+
+    label: str
+    file: str
+    line: int
+    decide: Callable[[float], Verdict | Unjudged]
+    paper: str = ""
+    section: str = ""
+    words: str = ""
+    """What it says, in plain words; $...$ holds claim text."""
+    source: str = ""
+    """The formula as its author typed it."""
+    erratum: str = ""
+    """Why it is known to be false. Such a refutation is expected, and is no failure."""
+    expected: str = "proved"
+
+
+class Result(NamedTuple):
+    """A statement and what became of it."""
+
+    statement: Statement
+    outcome: Verdict | Unjudged
+
+    @property
+    def status(self) -> str:
+        """One of `STATUSES`."""
+        return self.outcome.status
+
+    @property
+    def is_erratum(self) -> bool:
+        """Whether it fails, as it was listed to."""
+        return bool(self.statement.erratum) and self.status in ("refuted", "undefined")
+
+    @property
+    def is_as_expected(self) -> bool:
+        """Whether the verdict is the expected one, or a proof where a check was expected."""
+        if self.statement.erratum:
+            return self.is_erratum
+        expected = self.statement.expected
+        return self.status == expected or (self.status, expected) == ("proved", "checked")
