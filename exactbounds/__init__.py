@@ -9,16 +9,34 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from exactbounds.claims.text import parse as parse
     from exactbounds.errors import ExactboundsError as ExactboundsError
+    from exactbounds.exact.approximation import binomial_approximation as binomial_approximation
+    from exactbounds.exact.approximation import binomial_distance as binomial_distance
+    from exactbounds.exact.inverses import control_errors_bound as control_errors_bound
+    from exactbounds.exact.inverses import invert_H_in_m as invert_H_in_m
+    from exactbounds.exact.inverses import invert_H_in_z as invert_H_in_z
+    from exactbounds.exact.vc import vc_bound as vc_bound
     from exactbounds.families.catalogue import family as family
     from exactbounds.families.model import Family as Family
     from exactbounds.laws.dispatch import overfitting as overfitting
+    from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
+    from exactbounds.matrices.graph import Graph as Graph
+    from exactbounds.matrices.reading import read_matrix as read_matrix
 
 _HOMES = {
+    "ErrorMatrix": "matrices.error_matrix",
     "ExactboundsError": "errors",
+    "Graph": "matrices.graph",
+    "read_matrix": "matrices.reading",
     "Family": "families.model",
+    "binomial_approximation": "exact.approximation",
+    "binomial_distance": "exact.approximation",
+    "control_errors_bound": "exact.inverses",
     "family": "families.catalogue",
+    "invert_H_in_m": "exact.inverses",
+    "invert_H_in_z": "exact.inverses",
     "overfitting": "laws.dispatch",
     "parse": "claims.text",
+    "vc_bound": "exact.vc",
 }
 _MODULES = ("bounds", "errors", "experiments", "plots", "symbols")
 

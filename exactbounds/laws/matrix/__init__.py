@@ -1,0 +1,1 @@
+"""The law of any error matrix: exact, enclosed or sampled."""

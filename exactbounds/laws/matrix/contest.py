@@ -1,0 +1,101 @@
+"""A matrix and a method, reduced to what decides the choice."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactbounds.exact.splits import Splits
+from exactbounds.laws.law import checked_method
+from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers
+
+LARGEST_DELTA = "largest-delta"
+
+
+def checked_matrix_method(method: object) -> str:
+    """The standard name of one of the three methods, or of the choice of the largest delta."""
+    spelling = str(method).lower().replace("_", "-").replace(" ", "-")
+    return LARGEST_DELTA if spelling == LARGEST_DELTA else checked_method(method)
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """The distinct columns on the disputed rows, in the order in which they win ties.
+
+    A column with m errors, e of them in control, scores L e - slope m, and the highest score wins.
+    With slope = L that means the fewest training errors, and with slope = k the largest delta.
+    """
+
+    splits: Splits
+    method: str
+    columns: Bits
+    positions: Integers  # of the columns in the matrix
+    common_errors: int  # the number of rows on which every column errs
+
+    @classmethod
+    def of(cls, matrix: ErrorMatrix, splits: Splits, method: str) -> Contest:
+        """The contest that `method` holds among the columns of `matrix`."""
+        errors = matrix.core.sum(axis=1)
+        lateness = {"pessimistic": -errors, "optimistic": errors}.get(method, 0 * errors)
+        order = np.argsort(lateness, kind="stable")
+        common = int(matrix.errors[0] - errors[0])
+        return cls(splits, method, matrix.core[order], np.array(matrix.positions)[order], common)
+
+    @property
+    def D(self) -> int:
+        """The number of distinct columns."""
+        return len(self.columns)
+
+    @property
+    def n(self) -> int:
+        """The number of disputed rows."""
+        return int(self.columns.shape[1])
+
+    @property
+    def shares_ties(self) -> bool:
+        """Whether the columns with the highest score share the split equally."""
+        return self.method == "randomized"
+
+    @property
+    def control_sizes(self) -> range:
+        """The numbers of disputed rows that a control set can hold."""
+        return range(max(0, self.n - self.splits.ell), min(self.n, self.splits.k) + 1)
+
+    @cached_property
+    def errors(self) -> Integers:
+        """Each column's number of errors on the disputed rows."""
+        return np.asarray(self.columns.sum(axis=1), np.int64)
+
+    @cached_property
+    def handicaps(self) -> Integers:
+        """slope m, for each column."""
+        return self.errors * (self.splits.k if self.method == LARGEST_DELTA else self.splits.L)
+
+    def margins(self, a: int) -> Integers:
+        """For each column b, the least e_a - e_b with which a does not lose to b."""
+        loses_ties = (np.arange(self.D) < a) & (not self.shares_ties)
+        return np.asarray(-((self.handicaps - self.handicaps[a] - loses_ties) // self.splits.L))
+
+    def winners(self, control: Bits) -> tuple[Integers, Integers, Integers]:
+        """The winners on many splits, each given by a line that marks its disputed control rows.
+
+        Gives the split, the column and its disputed control errors, for each winner.
+        """
+        errors = control.astype(np.float32) @ self._weights  # whole numbers below 2**24: exact
+        if self.method == LARGEST_DELTA:
+            scores: NDArray[Any] = errors.astype(np.int64) * self.splits.L - self.handicaps
+        else:
+            scores = errors - self.errors.astype(np.float32)
+        if self.shares_ties:
+            splits, columns = np.nonzero(scores == scores.max(axis=1, keepdims=True))
+        else:
+            splits, columns = np.arange(len(control)), scores.argmax(axis=1)
+        return splits, columns, errors[splits, columns].astype(np.int64)
+
+    @cached_property
+    def _weights(self) -> NDArray[np.float32]:
+        return self.columns.T.astype(np.float32)

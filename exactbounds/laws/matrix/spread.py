@@ -1,0 +1,113 @@
+"""From placements of the disputed rows to splits of all L objects."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from gmpy2 import comb, lcm, mpq, mpz
+
+from exactbounds.laws.law import Algorithm, Counts
+from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.tally import Exact, Tally, grouped
+from exactbounds.matrices.error_matrix import Integers
+
+
+class Spread:
+    """A tally, spread over the rows on which all columns agree.
+
+    With n1 common errors and n0 common successes, a placement with c disputed rows in control
+    extends to C(n1, g) C(n0, k - c - g) splits that have g common errors in control.
+    """
+
+    def __init__(self, contest: Contest, tally: Tally) -> None:
+        self.contest, self.tally = contest, tally
+        self.total = comb(*contest.splits)
+        k, n1 = contest.splits.k, contest.common_errors
+        self._wrong = _binomials(n1, k)
+        self._right = _binomials(contest.splits.L - contest.n - n1, k)
+        self._tails: dict[int, Exact] = {}
+
+    @cached_property
+    def layers(self) -> Tally:
+        """The tally with each owner replaced by its number of disputed errors."""
+        return self.tally._replace(owner=self.contest.errors[self.tally.owner]).merged()
+
+    def tail(self, eps: mpq) -> mpq:
+        """The share of the splits that have delta >= eps."""
+        return mpq(np.dot(self.layers.ways, self.overfitted(eps))) / self.total
+
+    def overfitted(self, eps: mpq) -> Exact:
+        """For each line of `layers`, how many extensions of one placement have delta >= eps."""
+        return self._extensions(self.layers, self.layers.owner, eps)
+
+    def shares(self, eps: mpq | None) -> dict[Algorithm, mpq]:
+        """Each column's part of `tail`, by its position; with no eps, of all splits."""
+        tally, positions = self.tally, self.contest.positions
+        errors = self.contest.errors[tally.owner]
+        splits = tally.ways * self._extensions(tally, errors, mpq(-1) if eps is None else eps)
+        (owners,), sums = grouped((tally.owner,), splits)
+        found = dict(zip(positions[owners].tolist(), sums, strict=True))
+        return {
+            position: mpq(found.get(position, 0)) / self.total
+            for position in sorted(positions.tolist())
+        }
+
+    def mean(self) -> mpq:
+        """E delta. A common error is in control with probability (k - c)/(L - n)."""
+        contest, (m, c, e, ways) = self.contest, self.layers
+        (L, ell), k, n1 = contest.splits, contest.splits.k, contest.common_errors
+        splits = ways * self._extensions(self.layers, m, mpq(-1))
+        control = np.dot(splits, e.astype(object))
+        if n1:
+            control += mpq(n1, L - contest.n) * np.dot(splits, (k - c).astype(object))
+        train = np.dot(splits, (m + n1).astype(object)) - control
+        return (mpq(control) / k - mpq(train) / ell) / self.total
+
+    def counts(self) -> Counts:
+        """The joint law of the training errors and the control errors."""
+        n1, layers = self.contest.common_errors, self.layers
+        scale = lcm(*{ways.denominator for ways in layers.ways})
+        terms = {c: self._terms(c) for c in set(layers.rows.tolist())}
+        length = self.contest.n + len(self._wrong)
+        by_control = {m: np.zeros(length, object) for m in set(layers.owner.tolist())}
+        for m, c, e, ways in zip(*(column.tolist() for column in layers), strict=True):
+            by_control[m][e : e + len(terms[c])] += terms[c] * mpz(ways * scale)
+        cells = {
+            (m + n1 - control, control): line[control]
+            for m, line in by_control.items()
+            for control in np.flatnonzero(line).tolist()
+        }
+        return Counts(cells, self.total * scale)
+
+    def _extensions(self, tally: Tally, errors: Integers, eps: mpq) -> Exact:
+        """For each line, whose owner has `errors`, the extensions with delta >= eps."""
+        splits, n1 = self.contest.splits, self.contest.common_errors
+        eps = min(max(eps, mpq(-1)), mpq(2))
+        least = [m + n1 - splits.threshold(m + n1, eps) for m in range(self.contest.n + 1)]
+        needed = np.array(least)[errors] - tally.errors
+        found = np.zeros(len(needed), object)
+        for c in np.unique(tally.rows).tolist():
+            lines = np.flatnonzero(tally.rows == c)
+            found[lines] = self._at_least(c).take(needed[lines], mode="clip")
+        return found
+
+    def _at_least(self, c: int) -> Exact:
+        """Entry g counts the extensions with at least g common errors in control; the last is 0."""
+        if c not in self._tails:
+            self._tails[c] = np.append(np.cumsum(self._terms(c)[::-1])[::-1], 0)
+        return self._tails[c]
+
+    def _terms(self, c: int) -> Exact:
+        """Entry g is C(n1, g) C(n0, k - c - g)."""
+        left = self.contest.splits.k - c
+        g = np.arange(min(left + 1, len(self._wrong)))
+        return np.asarray(self._wrong[g] * np.append(self._right, 0).take(left - g, mode="clip"))
+
+
+def _binomials(n: int, most: int) -> Exact:
+    """C(n, r) for r from 0 to min(n, most)."""
+    row = [mpz(1)]
+    for r in range(min(n, most)):
+        row.append(row[-1] * (n - r) // (r + 1))
+    return np.array(row, object)

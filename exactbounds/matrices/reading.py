@@ -1,0 +1,71 @@
+"""Reading an error matrix from a file."""
+
+from __future__ import annotations
+
+import io
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from exactbounds.errors import ExactboundsError, InputError
+from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.matrices.layout import find_layout
+from exactbounds.matrices.sheets import check_size, choose_table, read_bytes, read_sheet
+from exactbounds.output_files import AnyPath
+
+
+def read_matrix(
+    path: AnyPath,
+    *,
+    transpose: bool = False,
+    header: bool | None = None,
+    row_names: bool | None = None,
+    table: str | None = None,
+) -> ErrorMatrix:
+    """Read a matrix from CSV, TSV or space-separated text (gzip too), .npy, .mat or .xlsx.
+
+    A row is an object, or with `transpose` an algorithm. Titles, a header and a first column of
+    names are recognised; where the cells cannot tell, `header` and `row_names` settle it.
+    `table` names a sheet or a MATLAB variable, if the file has several.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "errors.csv")
+    ...     _ = path.write_text("id;tree;forest\\nx1;TRUE;FALSE\\nx2;FALSE;FALSE\\n")
+    ...     A = read_matrix(path)
+    >>> A.names, A.tolist()
+    (('tree', 'forest'), [[1, 0], [0, 0]])
+    """
+    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    if suffix not in (".npy", ".mat"):
+        bits, columns, rows = find_layout(read_sheet(path, table), header, row_names)
+        return ErrorMatrix(bits.T, rows) if transpose else ErrorMatrix(bits, columns)
+    content = io.BytesIO(read_bytes(path))
+    try:
+        array = np.load(content) if suffix == ".npy" else _matlab(path, content, table)
+    except ExactboundsError:
+        raise
+    except Exception as error:  # a damaged file can raise nearly anything
+        raise InputError(f"cannot read {path} as a {suffix} file: {error}") from error
+    try:
+        matrix = ErrorMatrix(array)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return ErrorMatrix(matrix.array.T) if transpose else matrix
+
+
+def _matlab(path: AnyPath, content: io.BytesIO, table: str | None) -> Any:
+    """The named variable, or the only one that has more than one row and column."""
+    from scipy.io import matlab
+
+    if matlab.matfile_version(content)[0] == 2:
+        raise InputError(f"{path} is a MATLAB 7.3 file; save it again with save(..., '-v7')")
+    shapes = {name: shape for name, shape, _ in matlab.whosmat(content)}
+    matrices = {name: name for name, shape in shapes.items() if min(shape) > 1}
+    variables = matrices if matrices and table is None else {name: name for name in shapes}
+    name = choose_table(path, variables, table)
+    check_size(path, prod(shapes[name]))
+    return matlab.loadmat(content, variable_names=[name])[name]
