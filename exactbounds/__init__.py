@@ -17,12 +17,22 @@ if TYPE_CHECKING:
     from exactbounds.exact.vc import vc_bound as vc_bound
     from exactbounds.families.catalogue import family as family
     from exactbounds.families.model import Family as Family
+    from exactbounds.formulas import C as C
+    from exactbounds.formulas import H as H
+    from exactbounds.formulas import evaluate as evaluate
+    from exactbounds.formulas import h as h
+    from exactbounds.formulas import latex as latex
     from exactbounds.laws.dispatch import overfitting as overfitting
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
 
 _HOMES = {
+    "C": "formulas",
+    "H": "formulas",
+    "evaluate": "formulas",
+    "h": "formulas",
+    "latex": "formulas",
     "ErrorMatrix": "matrices.error_matrix",
     "ExactboundsError": "errors",
     "Graph": "matrices.graph",

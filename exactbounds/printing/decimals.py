@@ -12,6 +12,7 @@ import gmpy2
 from gmpy2 import mpz
 
 from exactbounds.errors import InputError
+from exactbounds.exact.rationals import fraction_text
 
 Rounding = Literal["nearest", "down", "up"]
 
@@ -77,15 +78,6 @@ def _with_point(figures: str, exponent: int, digits: int) -> str:
         return "0." + "0" * (-exponent - 1) + figures
     whole, rest = figures[: exponent + 1].ljust(exponent + 1, "0"), figures[exponent + 1 :]
     return f"{whole}.{rest}" if rest else whole
-
-
-def fraction_text(value: int | Fraction) -> str:
-    """Write a number as "p/q" in full, the form that our JSON uses.
-
-    >>> fraction_text(Fraction(10, 12)), fraction_text(1)
-    ('5/6', '1/1')
-    """
-    return f"{mpz(value.numerator)!s}/{mpz(value.denominator)!s}"
 
 
 def number_text(value: int | Fraction) -> str:

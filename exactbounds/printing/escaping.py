@@ -5,7 +5,14 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from exactbounds.printing.style import GREEK
+GREEK = dict(
+    zip(
+        ["alpha", "beta", "gamma", "delta", "varepsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"],
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
+        strict=True,
+    )
+)
+"""The names of LaTeX's Greek letters, with the characters."""
 
 _RUSSIAN_LETTER = re.compile("[\u0410-\u044f\u0401\u0451]")
 

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactbounds.errors import InputError
-from exactbounds.printing.decimals import decimal, fraction_text, number_text
+from exactbounds.exact.rationals import fraction_text
+from exactbounds.printing.decimals import decimal, number_text
 from exactbounds.printing.escaping import escape
 from exactbounds.printing.style import Style
 

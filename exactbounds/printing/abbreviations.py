@@ -1,0 +1,215 @@
+"""The two abbreviations of the papers: k for L - ell, and s_d(eps) for the threshold."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError
+from exactbounds.printing.style import Style
+
+_L, _ELL, _K, _EPS = map(tree.Symbol, ("L", "ell", "k", "eps"))
+_THRESHOLD_NAMES = ("s", "z", "sigma", "theta", "tau")
+_INDEX_NAMES = ("d", "j", "i", "t", "u", "v", "w", "p", "q", "n")
+
+
+@dataclass(frozen=True, repr=False)
+class NamedThreshold(Node):
+    """`name` at eps, with a subscript if the formula has several thresholds. For printing only."""
+
+    name: str
+    subscript: Node | None
+
+
+class _Shape(NamedTuple):
+    """A threshold is scale * (some terms + margin), and only the margin has eps in it."""
+
+    scale: Node
+    margin: Node
+
+
+def abbreviated(nodes: Sequence[Node], style: Style) -> tuple[list[Node], list[Node]]:
+    """The formulas in short, and the definitions for their "where" line."""
+    nodes = _with_distinct_letters(nodes, style)
+    if not style.abbreviate:
+        return list(nodes), []
+    definitions = []
+    taken = {style.letter(name) for name in _names(nodes)}
+    if style.letter("k") not in taken and _indices(nodes).isdisjoint({"L", "ell", "k"}):
+        shorter = [_with_k(node) for node in nodes]
+        if "k" in tree.free_symbols(*shorter):
+            nodes, definitions = shorter, [tree.compare(_K, "==", _L - _ELL)]
+    nodes, threshold = _with_named_threshold(nodes, style)
+    return list(nodes), threshold + definitions
+
+
+def factors_of(node: Node) -> tuple[list[Node], list[Node]]:
+    """The factors above and below the line, through any nesting of products and quotients."""
+    if isinstance(node, tree.Div):
+        above, below = factors_of(node.numerator)
+        bottom = node.denominator
+        return above, [*below, *(bottom.factors if isinstance(bottom, tree.Mul) else [bottom])]
+    if isinstance(node, tree.Mul):
+        sides = [factors_of(factor) for factor in node.factors]
+        return [f for above, _ in sides for f in above], [f for _, below in sides for f in below]
+    return [node], []
+
+
+def _indices(nodes: Iterable[Node]) -> set[str]:
+    return {part.index for node in nodes for part in tree.walk(node) if isinstance(part, tree.Fold)}
+
+
+def _names(nodes: Sequence[Node]) -> set[str]:
+    return _indices(nodes) | tree.free_symbols(*nodes)
+
+
+def _with_distinct_letters(nodes: Sequence[Node], style: Style) -> Sequence[Node]:
+    """Rename each index whose letter the author has given to another symbol."""
+    if not style.letters:
+        return nodes
+    owners: dict[str, str] = {}
+    for name in sorted(tree.free_symbols(*nodes)):
+        owner = owners.setdefault(style.letter(name), name)
+        if tree.name_key(owner) != tree.name_key(name):
+            raise InputError(f"{owner} and {name} would both be written {style.letter(name)}")
+    names, renaming = _names(nodes), {}
+    for index in sorted(_indices(nodes), key=lambda name: (name not in style.letters, name)):
+        if owners.setdefault(style.letter(index), index) != index:
+            taken = {*owners, *map(style.letter, names)}
+            renaming[index] = _unused(
+                _INDEX_NAMES, lambda n, t=taken: n in names or style.letter(n) in t
+            )
+            names.add(renaming[index])
+    return [_with_indices(node, renaming) for node in nodes]
+
+
+def _with_indices(node: Node, renaming: dict[str, str]) -> Node:
+    node = node.rebuilt(_with_indices(child, renaming) for child in node.children)
+    if not (isinstance(node, tree.Fold) and node.index in renaming):
+        return node
+    index = renaming[node.index]
+    body = tree.substitute(node.body, {node.index: tree.Symbol(index)})
+    return type(node)(body, index, node.lo, node.hi)
+
+
+def _unused(names: Sequence[str], is_taken: Callable[[str], bool]) -> str:
+    """The first of the names that is free, with primes if none is."""
+    while not (free := [name for name in names if not is_taken(name)]):
+        names = [name + "_prime" for name in names]
+    return free[0]
+
+
+def _with_k(node: Node) -> Node:
+    node = node.rebuilt(map(_with_k, node.children))
+    if isinstance(node, tree.Neg) and node.operand == -_K:
+        return _K
+    if isinstance(node, tree.Mul) and -_K in node.factors:  # eps*(ell - L) is -eps*k
+        first = node.factors.index(-_K)
+        return -tree.Mul((*node.factors[:first], _K, *node.factors[first + 1 :]))
+    if not isinstance(node, tree.Add):
+        return node
+    terms = list(node.terms)
+    for term in node.terms:
+        partner = _negated(_with_factor(term, _ELL))
+        if _with_factor(term, _K) != term and term in terms and partner in terms:
+            place = min(terms.index(term), terms.index(partner))
+            terms.remove(term)
+            terms.remove(partner)
+            terms.insert(place, _with_factor(term, _K))
+    if len(terms) < len(node.terms):  # ell - L + m is m - k
+        terms.insert(0, terms.pop(next((i for i, t in enumerate(terms) if not _is_negative(t)), 0)))
+    return tree.add(terms)
+
+
+def _with_factor(term: Node, factor: Node) -> Node:
+    """The term with `factor` in place of one factor L of its numerator, if it has one."""
+    if isinstance(term, tree.Neg):
+        return -_with_factor(term.operand, factor)
+    if isinstance(term, tree.Div):
+        return _with_factor(term.numerator, factor) / term.denominator
+    if isinstance(term, tree.Mul) and _L in term.factors:
+        place = term.factors.index(_L)
+        return tree.Mul((*term.factors[:place], factor, *term.factors[place + 1 :]))
+    return factor if term == _L else term
+
+
+def _is_negative(term: Node) -> bool:
+    return isinstance(term, tree.Neg)
+
+
+def _negated(term: Node) -> Node:
+    return term.operand if isinstance(term, tree.Neg) else -term
+
+
+def _threshold(node: Node) -> tuple[_Shape, Counter[Node]] | None:
+    """The shape and the other terms of a tree such as ell/L*(m + d - eps*k)."""
+    if not isinstance(node, tree.Mul | tree.Div):
+        return None
+    above, below = factors_of(node)
+    if len(above) != 2 or len(below) != 1 or not isinstance(below[0], tree.Symbol):
+        return None
+    top, bracket = sorted(above, key=lambda factor: not isinstance(factor, tree.Symbol))
+    terms = bracket.terms if isinstance(bracket, tree.Add) else ()
+    margins = [term for term in terms if "eps" in tree.free_symbols(term)]
+    if len(margins) != 1 or not isinstance(top, tree.Symbol) or _EPS in (top, below[0]):
+        return None
+    if any(isinstance(part, tree.Call | tree.Fold) for part in tree.walk(margins[0])):
+        return None
+    return _Shape(top / below[0], margins[0]), Counter(t for t in terms if t is not margins[0])
+
+
+def _thresholds(node: Node, times: int = 1) -> Iterator[tuple[_Shape, Counter[Node]]]:
+    """Each threshold of the tree; one inside a sum is repeated, and comes twice."""
+    if found := _threshold(node):
+        yield from [found] * times
+        return
+    for child in node.children:
+        yield from _thresholds(child, 2 if isinstance(node, tree.Fold) else times)
+
+
+def _with_named_threshold(nodes: Sequence[Node], style: Style) -> tuple[list[Node], list[Node]]:
+    indices = _indices(nodes)
+    found = [
+        (shape, terms)
+        for node in nodes
+        for shape, terms in _thresholds(node)
+        if indices.isdisjoint(tree.free_symbols(*shape))
+    ]
+    shapes = Counter(shape for shape, _ in found).most_common(1)
+    if not shapes or shapes[0][1] < 2:
+        return [_rewritten(node, lambda shape, terms: None) for node in nodes], []
+    chosen = shapes[0][0]
+    first, *others = (terms for shape, terms in found if shape == chosen)
+    shared = Counter({t: n for t, n in first.items() if indices.isdisjoint(tree.free_symbols(t))})
+    for terms in others:
+        shared &= terms
+    varies = any(terms != shared for terms in (first, *others))
+
+    stems = {style.letter(name).partition("_")[0] for name in _names(nodes)}
+    name = _unused(_THRESHOLD_NAMES, lambda n: style.letter(n) in stems)
+    free = {style.letter(n) for n in (name, *tree.free_symbols(*nodes))}
+    index = tree.Symbol(_unused(_INDEX_NAMES, lambda n: style.letter(n) in free))
+
+    def named(shape: _Shape, terms: Counter[Node]) -> Node | None:
+        subscript = tree.add((terms - shared).elements()) if varies else None
+        return NamedThreshold(name, subscript) if shape == chosen else None
+
+    meaning = _written_out(chosen, [*shared.elements(), *[index] * varies])
+    definition = tree.compare(NamedThreshold(name, index if varies else None), "==", meaning)
+    return [_rewritten(node, named) for node in nodes], [definition]
+
+
+def _written_out(shape: _Shape, terms: Iterable[Node]) -> Node:
+    return shape.scale * tree.add([*terms, shape.margin])
+
+
+def _rewritten(node: Node, named: Callable[[_Shape, Counter[Node]], Node | None]) -> Node:
+    """Put its name, or else the form that the papers use, in place of each threshold."""
+    if found := _threshold(node):
+        shape, terms = found
+        return named(shape, terms) or _written_out(shape, terms.elements())
+    return node.rebuilt(_rewritten(child, named) for child in node.children)
