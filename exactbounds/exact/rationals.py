@@ -51,6 +51,15 @@ def integer(value: object, name: str = "the value") -> int:
     return int(number)
 
 
+def integer_between(value: object, name: str, top: int, top_name: str) -> int:
+    """`value` as an int that must lie in 0..top."""
+    number = integer(value, name)
+    if not 0 <= number <= top:
+        facts = f"{name} = {mpz(number)} and {top_name} = {mpz(top)}"
+        raise InputError(f"need 0 <= {name} <= {top_name}, but {facts}")
+    return number
+
+
 def fraction(value: mpq | mpz | int) -> Fraction:
     """The same number as a Fraction of Python ints, without a second, slow gcd."""
     parts = _LowestTerms(int(value.numerator), int(value.denominator))

@@ -1,13 +1,16 @@
 """The splits of L objects into ell for training and k for control, and the values of delta."""
 
 from collections.abc import Callable
-from math import gcd
+from math import gcd, isfinite
 from typing import NamedTuple
 
 from gmpy2 import mpq
 
 from exactbounds.errors import InputError
 from exactbounds.exact.rationals import integer, rational
+from exactbounds.exact.searching import normal_score
+
+_FEW_COUNTS = 2000
 
 
 class Splits(NamedTuple):
@@ -42,14 +45,52 @@ class Splits(NamedTuple):
         a, b = eps.numerator, eps.denominator
         return int(self.ell * (errors * b - a * self.k) // (self.L * b))
 
-    def quantile(self, Q: Callable[[mpq], mpq], p: object) -> mpq:
-        """The largest eps with Q(eps) >= 1 - p, for a falling Q that steps at values of delta."""
+    def least_errors(self, train: int, eps: mpq) -> int:
+        """The fewest errors in all that leave delta >= eps when `train` are in training.
+
+        >>> Splits(100, 50).least_errors(1, mpq(14, 100))
+        9
+        """
+        a, b = eps.numerator, eps.denominator
+        return int(-((-a * self.k * self.ell - train * self.L * b) // (self.ell * b)))
+
+    def quantile(self, Q: Callable[[mpq], mpq], p: object, errors: range | None = None) -> mpq:
+        """The largest eps with Q(eps) >= 1 - p, for a falling Q that steps at values of delta.
+
+        If every algorithm's number of errors lies in `errors`, saying so saves calls of Q.
+        """
         level = 1 - rational(p, "p")
         if not 0 < level < 1:
             raise InputError(f"need 0 < p < 1, but p = {1 - level}")
-        steps = self.ell * self.k // gcd(self.ell, self.k)  # delta is a multiple of 1/steps
-        low, high = -steps, steps + 1
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if Q(mpq(middle, steps)) >= level else (low, middle)
-        return mpq(low, steps)
+        unit, aim = self.ell * self.k, normal_score(level)
+        low, high = -unit, unit  # in units of 1/(ell k); the answer is one of low..high
+        tried: list[tuple[int, float]] = []
+        while low < high:
+            x = _next_try(tried, low, high)
+            value = Q(mpq(x, unit))
+            if value >= level:
+                low = min(high, x + self._gap(x, 1, errors))
+            else:
+                high = max(low, x - 1 - self._gap(x - 1, -1, errors))
+            tried.append((x, normal_score(mpq(value)) - aim))
+        return mpq(low, unit)
+
+    def _gap(self, x: int, direction: int, errors: range | None) -> int:
+        """How far it is from x, up or down, to a value of ell k delta = errors ell - train L."""
+        if errors is None or errors[_FEW_COUNTS:]:
+            return -direction * x % gcd(self.ell, self.L)
+        return min(direction * (n * self.ell - x) % self.L for n in errors)
+
+
+def _next_try(tried: list[tuple[int, float]], low: int, high: int) -> int:
+    """A point of low + 1..high: by the secant while that converges, else the middle.
+
+    Each try comes with how far Q was from the level, as a normal score, which is nearly linear.
+    """
+    if len(tried) >= 2:
+        (x0, miss0), (x1, miss1) = tried[-2:]
+        others = [abs(miss) for _, miss in tried[:-1]]
+        if isfinite(miss0) and abs(miss1) < min(others) / 2:
+            x = x1 + int((x1 - x0) * mpq(miss1 / (miss0 - miss1)))
+            return min(max(x, low + 1), high)
+    return (low + high + 1) // 2

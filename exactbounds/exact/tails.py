@@ -78,7 +78,7 @@ def mass(L: int, ell: int, m: int, s: int) -> mpq:
     low, high = support(L, ell, m)
     if not low <= s <= high:
         return mpq(0)
-    ell, m = _shorter_first(L, ell, m)
+    ell, m = shorter_first(L, ell, m)
     return mpq(PLAIN.term(L, ell, m, s), binomial(L, ell))
 
 
@@ -93,13 +93,13 @@ def tail(L: int, ell: int, m: int, z: int) -> mpq:
         return mpq(0)
     if z >= high:
         return mpq(1)
-    ell, m = _shorter_first(L, ell, m)
+    ell, m = shorter_first(L, ell, m)
     total = binomial(L, ell)
     if z - low < high - z:
         return mpq(PLAIN.between(L, ell, m, low, z), total)
     return 1 - mpq(PLAIN.between(L, ell, m, z + 1, high), total)
 
 
-def _shorter_first(L: int, ell: int, m: int) -> tuple[int, int]:
+def shorter_first(L: int, ell: int, m: int) -> tuple[int, int]:
     """The law is symmetric in ell and m, so the one with the shorter C(L, .) can play ell."""
     return (ell, m) if min(ell, L - ell) <= min(m, L - m) else (m, ell)
