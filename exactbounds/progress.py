@@ -28,7 +28,9 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[], None
         from rich.markup import escape
         from rich.progress import Progress
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        with Progress(
+            console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+        ) as bar:
             task = bar.add_task(escape(label), total=total)
             while not finished.wait(0.1):
                 bar.update(task, completed=done)

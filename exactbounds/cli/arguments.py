@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from exactbounds.claims.text import standard_name
 from exactbounds.claims.tree import name_key
 from exactbounds.errors import InputError
-from exactbounds.exact.rationals import integer
+from exactbounds.exact.splits import Splits
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
 
@@ -36,14 +36,7 @@ def split_words(words: Sequence[str]) -> tuple[str | None, dict[str, str]]:
 
 def take_ell(settings: dict[str, str], L: int) -> int:
     """Remove `ell=` or `k=` from the settings and give the size of the training set."""
-    sizes = [integer(settings.pop("ell"), "ell")] if "ell" in settings else []
-    if "k" in settings:
-        sizes.append(L - integer(settings.pop("k"), "k"))
-    if not sizes:
-        raise InputError("give the size of the training set as ell=, or of the control set as k=")
-    if sizes[0] != sizes[-1]:
-        raise InputError(f"need ell + k == L, but ell = {sizes[0]}, k = {L - sizes[1]}, L = {L}")
-    return sizes[0]
+    return Splits.training_size(L, settings.pop("ell", None), settings.pop("k", None))
 
 
 def add_family_options(parser: ArgumentParser) -> None:

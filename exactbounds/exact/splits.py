@@ -27,6 +27,19 @@ class Splits(NamedTuple):
             raise InputError(f"need 1 <= ell <= L - 1, but L = {splits.L} and ell = {splits.ell}")
         return splits
 
+    @staticmethod
+    def training_size(L: int, ell: object, k: object) -> int:
+        """ell, from a user's ell or k, one of which may be None."""
+        sizes = [] if ell is None else [integer(ell, "ell")]
+        sizes += [] if k is None else [L - integer(k, "k")]
+        if not sizes:
+            raise InputError(
+                "give the size of the training set as ell=, or of the control set as k="
+            )
+        if sizes[0] != sizes[-1]:
+            raise InputError(f"need ell + k == L, but ell = {ell}, k = {k} and L = {L}")
+        return sizes[0]
+
     @property
     def k(self) -> int:
         """The size of the control set."""

@@ -16,6 +16,7 @@ from exactbounds.claims.affine import Affine, constraints_of, scaled_affine
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError
+from exactbounds.families.blocks import NumericBlock
 
 MAX_CASES = 10_000
 
@@ -37,6 +38,22 @@ Bounds: TypeAlias = Mapping[str, int]
 def flag(index: str) -> str:
     """The name of the variable that is 1 where `index >= 1`, and 0 elsewhere."""
     return f"[{index}]"
+
+
+def bounds_of(blocks: Iterable[NumericBlock]) -> Bounds:
+    """The largest value of each index and of its flag."""
+    sizes = {block.index: block.size for block in blocks if block.index}
+    return sizes | {flag(name): min(1, size) for name, size in sizes.items()}
+
+
+def indices_in(condition: Condition) -> list[str]:
+    """The indices on which the condition depends, by name."""
+    return sorted({name.strip("[]") for form in constraints(condition) for name in form.names})
+
+
+def conjuncts(condition: Condition) -> Iterable[Condition]:
+    """The parts that must all hold."""
+    return condition.parts if isinstance(condition, Junction) and condition.every else [condition]
 
 
 def joined(every: bool, parts: Iterable[Condition]) -> Condition:

@@ -15,23 +15,25 @@ from typing import NamedTuple
 from gmpy2 import divexact, mpz
 
 from exactbounds.claims.affine import Affine
-from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError
-from exactbounds.exact.binomials import binomial
+from exactbounds.exact.binomials import binomial, require_bits
 from exactbounds.families.blocks import NumericBlock
 from exactbounds.families.conditions import (
     Bounds,
     Condition,
-    as_condition,
+    bounds_of,
+    conjuncts,
     constraints,
     decided,
     extremes,
     flag,
+    indices_in,
     joined,
     mapped,
 )
 
-MAX_EDGES = 2_000_000
+MAX_EDGES = 1_000_000
+_MAX_TABLE_BITS = 40_000_000_000
 
 
 class Edge(NamedTuple):
@@ -46,39 +48,58 @@ Level = list[list[Edge]]  # the edges of each state, by rising values
 
 
 class Members:
-    """The graph of the index vectors. `levels[i]` belongs to the i-th of `indexed`.
+    """The members of the blocks under a condition, and within `layers` errors of the best.
 
-    The first level has the one state 0, and every edge lies on a path to the end. Two states of
-    a level have the same completions only if they are the same state.
+    `levels[i]` of the graph belongs to the block `ordered[i]`. The first level has the one state
+    0, and every edge lies on a path to the end. Different states have different completions.
     """
 
-    def __init__(self, blocks: Sequence[NumericBlock], where: Node | None, layers: int | None):
-        self.blocks = blocks
+    def __init__(
+        self, blocks: Sequence[NumericBlock], condition: Condition, layers: int | None = None
+    ) -> None:
+        self.blocks, self.condition, self.layers = blocks, condition, layers
         self.indexed = [block for block in blocks if block.index]
         self.fixed_errors = sum(block.size for block in blocks if not block.index)
-        self._names = [str(block.index) for block in self.indexed]
-        bounds = {name: block.size for name, block in zip(self._names, self.indexed, strict=True)}
-        bounds |= {flag(name): min(1, size) for name, size in bounds.items()}
-        self.condition = True if where is None else as_condition(where, bounds)
-        self.levels = _graph(self.condition, self._names, bounds)
-        self.least_errors = self.fixed_errors + self._least_extra_errors()
-        if layers is not None:
-            steps = {n: -block.step for n, block in zip(self._names, self.indexed, strict=True)}
-            room = Affine.build(steps, self.least_errors - self.fixed_errors + layers)
-            self.condition = joined(True, [self.condition, decided(room, bounds)])
-            self.levels = _graph(self.condition, self._names, bounds)
 
-    def _least_extra_errors(self) -> int:
+    @cached_property
+    def ordered(self) -> list[NumericBlock]:
+        """The blocks with an index. Those that a narrow condition ties together are adjacent,
+        which keeps the states few.
+        """
+        groups = {str(block.index): [block] for block in self.indexed}
+        for names in sorted(map(indices_in, conjuncts(self.condition)), key=lambda n: (len(n), n)):
+            tied = {id(groups[name]): groups[name] for name in names}
+            group = [block for each in tied.values() for block in each]
+            groups |= {str(block.index): group for block in group}
+        return [block for group in {id(g): g for g in groups.values()}.values() for block in group]
+
+    @cached_property
+    def _unlayered(self) -> list[Level]:
+        return _graph(self.condition, self.ordered)
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """The graph."""
+        if self.layers is None:
+            return self._unlayered
+        steps = {str(block.index): -block.step for block in self.indexed}
+        room = Affine.build(steps, self.least_errors - self.fixed_errors + self.layers)
+        within = decided(room, bounds_of(self.indexed))
+        return _graph(joined(True, [self.condition, within]), self.ordered)
+
+    @cached_property
+    def least_errors(self) -> int:
+        """The number of errors of the best algorithm."""
         least = [0]
-        for block, level in zip(reversed(self.indexed), reversed(self.levels), strict=True):
+        for block, level in zip(reversed(self.ordered), reversed(self._unlayered), strict=True):
             least = [min(e.lo * block.step + least[e.target] for e in edges) for edges in level]
-        return least[0]
+        return self.fixed_errors + least[0]
 
     @cached_property
     def size(self) -> int:
         """The number of algorithms."""
         counts = [mpz(1)]
-        for block, level in zip(reversed(self.indexed), reversed(self.levels), strict=True):
+        for block, level in zip(reversed(self.ordered), reversed(self.levels), strict=True):
             ways = _Ways(block)
             counts = [
                 sum((ways.between(e.lo, e.hi) * counts[e.target] for e in edges), mpz(0))
@@ -90,7 +111,7 @@ class Members:
     def is_closed(self) -> bool:
         """Whether lowering the index of a chain never leaves the family."""
         pairs: set[tuple[int, int]] = set()  # the completions of the first must be the second's too
-        for block, level in zip(self.indexed, self.levels, strict=True):
+        for block, level in zip(self.ordered, self.levels, strict=True):
             following = set()
             for inner, outer in pairs:
                 if (targets := _covering(level[inner], level[outer])) is None:
@@ -105,7 +126,7 @@ class Members:
         return True
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
-        """The index vectors, in lexicographic order."""
+        """The index vectors, in the order of the blocks, lexicographically."""
         paths: list[tuple[tuple[int, ...], int]] = [((), 0)]
         for level in self.levels:
             paths = [
@@ -114,7 +135,8 @@ class Members:
                 for edge in level[state]
                 for value in range(edge.lo, edge.hi + 1)
             ]
-        return (indices for indices, _ in paths)
+        positions = [self.ordered.index(block) for block in self.indexed]
+        return iter(sorted(tuple(path[i] for i in positions) for path, _ in paths))
 
     def columns(self, L: int) -> list[tuple[tuple[int, ...], str]]:
         """(indices, error vector as 0/1 text) for each algorithm, the best first.
@@ -151,7 +173,7 @@ class _Ways:
         if lo > n - hi:
             lo, hi = n - hi, n - lo
         if 2 * hi > n:
-            binomial(n, n // 2)  # refuses if a number as long as 2**n is too large
+            require_bits(n, "the number of algorithms")
             return (mpz(1) << n) - self._sum_below(lo) - self._sum_below(n - hi)
         return self._sum_below(hi + 1) - self._sum_below(lo)
 
@@ -162,9 +184,6 @@ class _Ways:
         for i in range(len(below) - 1, end):
             below.append(below[i] + divexact((below[i] - below[i - 1]) * (n - i + 1), i))
         return below[end]
-
-
-_MAX_TABLE_BITS = 40_000_000_000
 
 
 def _covering(inner: list[Edge], outer: list[Edge]) -> set[tuple[int, int]] | None:
@@ -182,21 +201,26 @@ def _covering(inner: list[Edge], outer: list[Edge]) -> set[tuple[int, int]] | No
     return pairs
 
 
-def _graph(condition: Condition, names: Sequence[str], bounds: Bounds) -> list[Level]:
+def _graph(condition: Condition, blocks: Sequence[NumericBlock]) -> list[Level]:
     levels: list[Level] = []
-    states, room = {condition: 0}, MAX_EDGES
-    for name in names:
+    states, room, bounds = {condition: 0}, MAX_EDGES, bounds_of(blocks)
+    for name in (str(block.index) for block in blocks):
         following: dict[Condition, int] = {}
         levels.append([])
         for state in states:
             levels[-1].append(edges := [])
             for lo, hi, rest in _branches(state, name, bounds, room):
                 edges.append(Edge(lo, hi, following.setdefault(rest, len(following))))
-            room -= len(edges)
+            if (room := room - len(edges)) < 0:
+                raise _too_many_edges()
         states = following
     if True not in states:
         raise InputError("the family is empty: no indices satisfy its condition")
     return _reduced(levels, {states[True]: 0})
+
+
+def _too_many_edges() -> LimitError:
+    return LimitError(f"the condition takes more than {MAX_EDGES:,} steps to go through")
 
 
 def _reduced(levels: list[Level], alive: dict[int, int]) -> list[Level]:
@@ -241,7 +265,7 @@ def _branches(
                 yield lo, end - 1, first
             continue
         if (room := room - (end - lo)) < 0:
-            raise LimitError(f"the condition takes more than {MAX_EDGES:,} steps to go through")
+            raise _too_many_edges()
         yield from ((value, value, remainder(value)) for value in range(lo, end))
 
 

@@ -16,12 +16,13 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, unknown_name
 from exactbounds.exact.rationals import integer
 from exactbounds.families.blocks import Block, NumericBlock
+from exactbounds.families.conditions import as_condition, bounds_of
 from exactbounds.families.copies import Flat, whole_number, written_out
 from exactbounds.families.description import Description, described
+from exactbounds.families.members import Members
 from exactbounds.symbolic.coercion import as_tree
 
 if TYPE_CHECKING:
-    from exactbounds.families.members import Members
     from exactbounds.matrices.error_matrix import ErrorMatrix
 
 MAX_MATRIX_CELLS = 50_000_000
@@ -152,15 +153,14 @@ class Family:
     @cached_property
     def members(self) -> Members:
         """The graph of the index vectors."""
-        from exactbounds.families.members import Members
-
         layers = self.require_numbers("counting the members").get("layers")
         blocks, where = self.flat()
         numeric = [
             NumericBlock(kind, index, whole_number(size, "a size"), whole_number(step, "a step"))
             for kind, index, size, step, _ in blocks
         ]
-        return Members(numeric, where, layers)
+        condition = True if where is None else as_condition(where, bounds_of(numeric))
+        return Members(numeric, condition, layers)
 
     @property
     def size(self) -> int:
