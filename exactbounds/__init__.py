@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from exactbounds.exact.inverses import invert_H_in_m as invert_H_in_m
     from exactbounds.exact.inverses import invert_H_in_z as invert_H_in_z
     from exactbounds.exact.vc import vc_bound as vc_bound
+    from exactbounds.experiments.sweeps import sweep as sweep
     from exactbounds.families.catalogue import family as family
     from exactbounds.families.model import Family as Family
     from exactbounds.formulas import C as C
@@ -23,11 +24,20 @@ if TYPE_CHECKING:
     from exactbounds.formulas import h as h
     from exactbounds.formulas import latex as latex
     from exactbounds.laws.dispatch import overfitting as overfitting
+    from exactbounds.laws.generating.systems import find_generating_sets as find_generating_sets
+    from exactbounds.laws.generating.systems import generating_sets as generating_sets
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
+    from exactbounds.referee.section import Section as Section
+    from exactbounds.referee.small_matrices import small_matrices as small_matrices
 
 _HOMES = {
+    "sweep": "experiments.sweeps",
+    "small_matrices": "referee.small_matrices",
+    "Section": "referee.section",
+    "find_generating_sets": "laws.generating.systems",
+    "generating_sets": "laws.generating.systems",
     "C": "formulas",
     "H": "formulas",
     "evaluate": "formulas",

@@ -6,10 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError
 from exactbounds.prover.verdict import Verdict
 
 JUDGED = ("proved", "refuted", "undefined", "checked")
 STATUSES = (*JUDGED, "unknown", "definition", "skipped")
+
+
+class BadStatementError(InputError):
+    """A statement of a Python file is itself bad input, as when its domain has no points."""
 
 
 class Unjudged(NamedTuple):
@@ -17,6 +23,8 @@ class Unjudged(NamedTuple):
 
     status: Literal["definition", "skipped"]
     reason: str
+    failed: bool = False
+    """Whether the reason is a `BadStatementError`."""
 
     def __call__(self, seconds: float) -> Unjudged:
         return self
@@ -35,10 +43,14 @@ class Statement:
     decide: Callable[[float], Verdict | Unjudged]
     paper: str = ""
     section: str = ""
+    title: str = ""
+    """The heading of the section."""
     words: str = ""
     """What it says, in plain words; $...$ holds claim text."""
     source: str = ""
     """The formula as its author typed it."""
+    shown: Node | None = None
+    """The claim as a reader should see it, if not the verdict's: with Q in place of its formula."""
     erratum: str = ""
     """Why it is known to be false. Such a refutation is expected, and is no failure."""
     expected: str = "proved"

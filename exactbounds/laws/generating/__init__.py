@@ -1,0 +1,1 @@
+"""Generating and prohibiting sets: which objects must lie where for an algorithm to be chosen."""

@@ -1,0 +1,184 @@
+"""A statement about all splits, as a claim about a few integers.
+
+Of a chain t, a split shows the rules only `run_t`, the number of leading control objects. Of a
+free block it shows `in_t`, the number of training objects, and `run_t`, the number of leading
+training objects. The claims here are about every value of those statistics, for all sizes.
+
+Identity (4.2) says that the indicators add up to 1. If besides each indicator vanishes wherever
+some member may beat its algorithm, then on every split only the true winner's is nonzero, and so
+it is 1: that is the hypothesis. "May beat" compares a lower bound of the rival's training errors
+with an upper bound of the algorithm's, so it holds whenever the rival does beat it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from exactbounds.claims import tree
+from exactbounds.claims.affine import Affine, as_affine
+from exactbounds.claims.tree import Node, Symbol, call, compare
+from exactbounds.errors import UnfinishedError
+from exactbounds.families.blocks import Block
+from exactbounds.families.copies import Flat
+from exactbounds.laws.generating.rules import Objects, Rule, Term, summed
+
+_ZERO, _ONE = tree.Num(0), tree.Num(1)
+
+
+class Reduction:
+    """The claims for a system of rules. A rule that the statistics do not decide is refused."""
+
+    def __init__(self, flat: Flat, L: Node, rules: Sequence[Rule], taken: frozenset[str]) -> None:
+        self.blocks = {block.index: block for block in flat.blocks if block.index}
+        self.where, self.L, self.rules, self._taken = flat.where, L, rules, taken
+        self._used = taken.union(
+            index.name for rule in rules for term in rule.terms(taken) for index in term.indices
+        )
+
+    def _symbol(self, role: str, block: str) -> Node:
+        return Symbol(tree.fresh_name(f"{role}_{block}", self._used))
+
+    def statistics(self) -> list[Node]:
+        """Relations that the statistics of every split satisfy."""
+        relations, training, control = [], [], []
+        for name, block in self.blocks.items():
+            run, inside = self._symbol("run", name), self._symbol("in", name)
+            if block.kind == "chain":
+                relations.append(_ordered(_ZERO, run, block.objects))
+                control.append(run)
+            else:
+                relations.append(_ordered(_ZERO, run, inside, block.objects))
+                training.append(inside)
+                control.append(block.objects - inside)
+        ell = Symbol("ell")
+        relations += [compare(tree.add(training), "<=", ell)] if training else []
+        return [*relations, compare(tree.add(control), "<=", self.L - ell)]
+
+    def partition(self) -> list[Node]:
+        """Identity (4.2), and that the rules name only objects that exist."""
+        total = tree.add(summed(self._indicator(rule), rule.indices) for rule in self.rules)
+        return [compare(total, "==", 1), *(c for rule in self.rules for c in self._named(rule))]
+
+    def choice(self, method: str) -> Iterator[Node]:
+        """That each rule is about a member, and vanishes wherever a member may beat that one."""
+        for rule in self.rules:
+            running = [index.in_range for index in rule.indices]
+            own = {name: self._own_index(rule, name) for name in self.blocks}
+            yield _never([*running, tree.Not(self._member(own))])
+            rival = {name: self._symbol("rival", name) for name in self.blocks}
+            beaten = tree.all_of([*running, self._member(rival), *self._may_beat(rule, method)])
+            yield compare(tree.Iverson(beaten) * self._indicator(rule), "==", 0)
+
+    def _named(self, rule: Rule) -> Iterator[Node]:
+        for term in rule.terms(self._taken):
+            running = [index.in_range for index in (*rule.indices, *term.indices)]
+            for block, lo, hi in (
+                *rule.errors.values(),
+                *term.placed("train"),
+                *term.placed("control"),
+            ):
+                beyond = (compare(lo, "<", 1), compare(hi, ">", self.blocks[block].objects))
+                yield _never([*running, compare(lo, "<=", hi), tree.Or(beyond)])
+
+    def _indicator(self, rule: Rule) -> Node:
+        terms = []
+        for term in rule.terms(self._taken):
+            events = [event for name in self.blocks for event in self._events(term, name)]
+            body = tree.multiply([*term.factors, *map(tree.Iverson, events)])
+            terms.append(summed(body, term.indices))
+        return tree.add(terms)
+
+    def _events(self, term: Term, name: str) -> Iterator[Node]:
+        """The term's events on one block, in its statistics."""
+        block, run = self.blocks[name], self._symbol("run", name)
+        leading, ending = ("control", "train") if block.kind == "chain" else ("train", "control")
+        runs = [objects for objects in term.placed(leading) if objects.block == name]
+        stops = [objects for objects in term.placed(ending) if objects.block == name]
+        counts = [s for other, s in term.counted if other == name]
+        if block.kind == "free":
+            whole = [objects for objects in stops if _is_whole(objects, block)]
+            stops = [objects for objects in stops if objects not in whole]
+            inside = self._symbol("in", name)
+            yield from (compare(inside, "==", s) for s in [*counts, *[_ZERO] * bool(whole)])
+        elif counts:
+            raise UnfinishedError(f"the proof does not follow exactly() on the chain {name}")
+        if not all(_same(objects.lo, _ONE) for objects in runs):
+            raise UnfinishedError(f"the proof follows {leading}() only from the start of {name}")
+        yield from (compare(run, ">=", objects.hi) for objects in runs)
+        for _, lo, hi in stops:
+            if not (
+                _same(lo, hi) and any(_same(lo - 1, end) for end in [_ZERO, *(r.hi for r in runs)])
+            ):
+                raise UnfinishedError(
+                    f"the proof follows {ending}() only for the object of {name} that ends its run"
+                )
+            yield compare(run, "==", lo - 1)
+
+    def _own_index(self, rule: Rule, name: str) -> Node:
+        block = self.blocks[name]
+        if block.step != _ONE:
+            raise UnfinishedError("the proof does not follow chains with a step")
+        objects = rule.errors.get(name)
+        if objects and block.kind == "chain" and not _same(objects.lo, _ONE):
+            raise UnfinishedError(f"a member errs on the first objects of the chain {name}")
+        return objects.count if objects else _ZERO
+
+    def _member(self, indices: Mapping[str, Node]) -> Node:
+        relations = [_ordered(_ZERO, indices[name], b.size) for name, b in self.blocks.items()]
+        return tree.all_of(
+            relations + ([tree.substitute(self.where, indices)] if self.where else [])
+        )
+
+    def _may_beat(self, rule: Rule, method: str) -> Iterator[Node]:
+        """Relations that all hold if the rival beats the rule's algorithm.
+
+        The rival's first error in a free block t is at `first_t`.
+        """
+        least, most, excess = [], [], []
+        earlier: Node = tree.any_of([])  # the rival's errors come first, in the blocks so far
+        for name, block in reversed(self.blocks.items()):
+            size, run = block.size, self._symbol("run", name)
+            rival, own = self._symbol("rival", name), self._own_index(rule, name)
+            excess.append(rival - own)
+            more, same = compare(rival, ">", own), compare(rival, "==", own)
+            if block.kind == "chain":
+                least.append(tree.Iverson(compare(rival, ">", run)))
+                most.append(call("Max", 0, own - run))
+            else:
+                first, inside = self._symbol("first", name), self._symbol("in", name)
+                _, lo, hi = rule.errors.get(name, Objects(name, size + 1, size))
+                yield _ordered(_ONE, first, size - rival + 1)
+                errs = compare(rival, ">=", 1)
+                in_run = tree.Iverson(tree.And((errs, compare(first, "<=", run))))
+                least.append(call("Max", in_run, rival - size + inside))
+                most.append(call("Min", inside, own - tree.Iverson(_ordered(lo, run + 1, hi))))
+                absent = compare(own, "==", 0)
+                not_later = tree.Or((absent, compare(first, "<=", lo)))
+                sooner = tree.And((errs, compare(first, "<", lo)))
+                more, same = (
+                    tree.Or((sooner, tree.And((more, not_later)))),
+                    tree.And((same, not_later)),
+                )
+            earlier = tree.Or((more, tree.And((same, earlier))))
+        extra = tree.add(excess)
+        preferred = compare(extra, ">" if method == "pessimistic" else "<", 0)
+        wins_tie = tree.Or((preferred, tree.And((compare(extra, "==", 0), earlier))))
+        lower, upper = tree.add(least), tree.add(most)
+        yield compare(lower, "<=", upper)
+        yield tree.Or((compare(lower, "<", upper), wins_tie))
+
+
+def _ordered(*sides: Node) -> Node:
+    return tree.Compare(sides, ("<=",) * (len(sides) - 1))
+
+
+def _never(relations: Sequence[Node]) -> Node:
+    return compare(tree.Iverson(tree.all_of(relations)), "==", 0)
+
+
+def _same(a: Node, b: Node) -> bool:
+    return a == b or as_affine(a - b) == Affine()
+
+
+def _is_whole(objects: Objects, block: Block) -> bool:
+    return _same(objects.lo, _ONE) and _same(objects.hi, block.objects)

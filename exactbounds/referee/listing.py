@@ -1,0 +1,68 @@
+"""Results as `file:line: message` text, which editors link to, and as JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from exactbounds.prover.verdict import Verdict
+from exactbounds.referee.statement import JUDGED, STATUSES, Result
+
+
+def headline(result: Result) -> str:
+    """The status, and how it stands to what was expected."""
+    if result.is_erratum:
+        return f"{result.status} (known erratum: {result.statement.erratum})"
+    if result.statement.erratum and result.status in JUDGED:
+        return f"{result.status} (but listed as an erratum)"
+    return result.status
+
+
+def result_text(result: Result, verbose: bool = True, explain: bool = False) -> str:
+    """One line, and under it the details. Unless `verbose`, an expected proof has none."""
+    statement, outcome = result
+    label = statement.label + ": " if statement.label else ""
+    head = f"{statement.file}:{statement.line}: {label}{headline(result)}"
+    if not isinstance(outcome, Verdict):
+        lines = [head + f": {outcome.reason}" * bool(outcome.reason)]
+    elif explain:
+        lines = [head, *filter(None, [statement.words]), *outcome.explain().splitlines()]
+    else:
+        lines = [head, *_details(result, outcome, verbose)]
+    return "\n    ".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def _details(result: Result, verdict: Verdict, verbose: bool) -> list[str]:
+    statement = result.statement
+    if verbose or not result.is_as_expected:
+        return [f"claim: {statement.shown or verdict.claim}", *verdict.details()]
+    if result.is_erratum:
+        return [*filter(None, [statement.words.replace("$", "")]), *verdict.counterexample_lines()]
+    return [f"on {verdict.checked}"] if verdict.status == "checked" else []
+
+
+def result_json(result: Result) -> dict[str, object]:
+    """The facts of a result."""
+    statement, outcome = result
+    facts: dict[str, object] = {
+        "label": statement.label or None,
+        "status": result.status,
+        "file": statement.file,
+        "line": statement.line,
+    }
+    optional = ("paper", "section", "words", "source", "erratum")
+    facts |= {name: value for name in optional if (value := getattr(statement, name))}
+    if not isinstance(outcome, Verdict):
+        return facts | {"reason": outcome.reason}
+    return facts | {key: value for key, value in outcome.as_json().items() if key != "certificate"}
+
+
+def summary(results: Sequence[Result]) -> str:
+    """How many statements got a verdict, out of how many, and which."""
+    counts = Counter(result.status for result in results)
+    words = {status: f"{counts[status]} {status}" for status in STATUSES if counts[status]}
+    if counts["definition"] > 1:
+        words["definition"] += "s"
+    for status, known in Counter(r.status for r in results if r.is_erratum).items():
+        words[status] += f" ({known} known {'erratum' if known == 1 else 'errata'})"
+    judged = sum(counts[status] for status in JUDGED)
+    head = f"{judged} of {len(results)} statements got a verdict"
+    return f"{head}: {', '.join(words.values())}" if words else head

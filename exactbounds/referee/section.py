@@ -1,0 +1,170 @@
+"""A section of a paper, written in Python so that it reads like the paper."""
+
+from __future__ import annotations
+
+import operator
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError, unknown_name
+from exactbounds.prover.proving import prove
+from exactbounds.prover.verdict import Verdict
+from exactbounds.referee.notation import Notation
+from exactbounds.referee.statement import STATUSES, Statement, Unjudged
+
+ERRATA = {
+    "slip": "a slip of the author's",
+    "copy": "possibly a fault of our copy of the text",
+    "outside": "fails only outside the paper's own hypothesis",
+    "secondary": "a statement from another source, which we have only at second hand",
+}
+
+Case = tuple[Mapping[str, object], Any, Any]
+"""Where the statement is tried, and the values of its two sides there."""
+
+Cases = TypeVar("Cases", bound=Callable[[], Iterable[Case]])
+
+_RELATIONS = {"==": operator.eq, "<=": operator.le, "<": operator.lt}
+
+
+class Section:
+    """Statements that share a source, standing hypotheses and notation.
+
+    `exactbounds verify FILE.py` and `pytest FILE.py` decide those of every Section in the file.
+    Each kind of statement takes `words` (what it says; claim text may stand in $...$), `expect`
+    (its verdict, if not `proved`), and `erratum` (why it is known to be false: your own text,
+    or `slip`, `copy`, `outside` or `secondary`).
+
+    >>> section = Section("My paper", "2", given="1 <= ell <= L - 1")
+    >>> section.let("k = L - ell", "P(d) = C(L - d - 1, ell - 1)/C(L, ell)")
+    >>> section.claim("Lemma 2.1", "Sum(P(d), (d, 0, k)) == 1")
+    >>> section.statements[0].decide(10).status
+    'proved'
+    """
+
+    def __init__(self, paper: str = "", number: str = "", title: str = "", given: Any = ()) -> None:
+        self.paper, self.number, self.title = paper, str(number), title
+        self.statements: list[Statement] = []
+        self._given, self._notation = _listed(given), Notation()
+
+    def let(self, *definitions: str, **formulas: Any) -> None:
+        """Define abbreviations for the statements that follow.
+
+        Text is `name = ...` or `name(a, b) = ...`. A keyword names a formula, such as a derived
+        one, or a function that returns it.
+        """
+        self._notation = self._notation.extended(*definitions, **formulas)
+
+    def claim(self, label: str, claim: Any, given: Any = (), law: Any = None, **about: str) -> None:
+        """A claim for the prover.
+
+        With a symbolic `law`, its domain is given too, and the claim may use the derived
+        formulas `Q` or `Q(eps)`, `P(indices)`, `EOF` and `joint(train, control)`.
+        """
+        notation = self._notation.extended(**_law_notation(law))
+        stated = notation.read(claim)
+        hypotheses = [notation.read(each) for each in (*self._given, *_listed(given))]
+
+        def decide(seconds: float) -> Verdict:
+            domain = [*(law.domain if law else ()), *map(notation.expanded, hypotheses)]
+            return prove(notation.expanded(stated), list(dict.fromkeys(domain)), seconds=seconds)
+
+        shown = self._notation.expanded(stated, self._notation.formula_names)
+        self._add(label, decide, shown, about)
+
+    def verdict(self, label: str, decide: Callable[[float], Verdict], **about: str) -> None:
+        """A statement that a function of the time limit decides, such as `sets.hypothesis`."""
+        self._add(label, decide, None, about)
+
+    def cases(
+        self, label: str, on: str, relation: str = "==", **about: str
+    ) -> Callable[[Cases], Cases]:
+        """A statement that is tried case by case, and so is at best `checked`.
+
+        The decorated function yields (the case as a dict, left side, right side). `on` says in
+        words which cases those are.
+        """
+        if relation not in _RELATIONS:
+            raise unknown_name("relation", relation, _RELATIONS)
+
+        def register(cases: Cases) -> Cases:
+            words = about.get("words", label).replace("$", "")
+            about.setdefault("expect", "checked")
+            self._add(label, lambda _: _tried(words, cases(), relation, on), None, about)
+            return cases
+
+        return register
+
+    def definition(self, label: str, words: str) -> None:
+        """A definition, which has nothing to decide."""
+        about = {"words": words, "expect": "definition"}
+        self._add(label, Unjudged("definition", ""), None, about)
+
+    def remark(self, label: str, words: str, reason: str) -> None:
+        """Something that cannot be decided here, and why."""
+        self._add(label, Unjudged("skipped", reason), None, {"words": words, "expect": "skipped"})
+
+    def _add(
+        self,
+        label: str,
+        decide: Callable[[float], Verdict | Unjudged],
+        shown: Node | None,
+        about: Mapping[str, str],
+    ) -> None:
+        if strangers := about.keys() - {"words", "expect", "erratum"}:
+            raise unknown_name("argument", min(strangers), ["given", "words", "expect", "erratum"])
+        if (expected := about.get("expect", "proved")) not in STATUSES:
+            raise unknown_name("verdict", expected, STATUSES)
+        caller, erratum = sys._getframe(2), about.get("erratum", "")
+        statement = Statement(
+            label=label,
+            file=caller.f_code.co_filename,
+            line=caller.f_lineno,
+            decide=decide,
+            paper=self.paper,
+            section=self.number,
+            title=self.title,
+            words=about.get("words", ""),
+            shown=shown,
+            erratum=ERRATA.get(erratum, erratum),
+            expected=expected,
+        )
+        self.statements.append(statement)
+
+
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _law_notation(law: Any) -> dict[str, Callable[..., Node]]:
+    if law is None:
+        return {}
+    if not hasattr(law, "trees"):
+        raise InputError("law= takes the law of a family with at least one symbol left")
+
+    def at(formula: Node, names: Iterable[str], args: tuple[Node, ...]) -> Node:
+        names = list(names)
+        if len(names) != len(args):
+            raise InputError(f"expected values for {', '.join(names)}, found {len(args)}")
+        return tree.substitute(formula, dict(zip(names, args, strict=True)))
+
+    return {
+        "Q": law.trees.Q,
+        "EOF": law.trees.eof,
+        "P": lambda *args: at(law.trees.P(), law.indices, args),
+        "joint": lambda *args: at(law.trees.joint(), ["train", "control"], args),
+    }
+
+
+def _tried(words: str, cases: Iterable[Case], relation: str, on: str) -> Verdict:
+    count = 0
+    for case, left, right in cases:
+        if not _RELATIONS[relation](left, right):
+            return Verdict("refuted", words, counterexample=dict(case), values=(left, right))
+        count += 1
+    if not count:
+        raise InputError("the function yielded no case")
+    return Verdict.checked_on(words, (), f"{on} ({count:,} case{'s' * (count > 1)})")
