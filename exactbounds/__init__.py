@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from exactbounds.matrices.reading import read_matrix as read_matrix
     from exactbounds.referee.section import Section as Section
     from exactbounds.referee.small_matrices import small_matrices as small_matrices
+    from exactbounds.tex.formulas import parse_latex as parse_latex
 
 _HOMES = {
     "sweep": "experiments.sweeps",
@@ -56,6 +57,7 @@ _HOMES = {
     "invert_H_in_z": "exact.inverses",
     "overfitting": "laws.dispatch",
     "parse": "claims.text",
+    "parse_latex": "tex.formulas",
     "vc_bound": "exact.vc",
 }
 _MODULES = ("bounds", "errors", "experiments", "plots", "symbols")

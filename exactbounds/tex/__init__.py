@@ -1,1 +1,1 @@
-"""Reading LaTeX: macros, formulas and documents."""
+"""Reading LaTeX: tokens, macros, formulas and documents. TeX itself is never run."""

@@ -1,0 +1,37 @@
+"""The English and Russian words that tie a formula to its conditions and definitions."""
+
+import re
+
+
+def phrases(*alternatives: str) -> re.Pattern[str]:
+    """A pattern for any of these whole words or phrases, in either case."""
+    return re.compile(rf"\b(?:{'|'.join(alternatives)})\b", re.IGNORECASE)
+
+
+WHERE = phrases("where", "here", "with", "где", "здесь")
+IF = phrases(
+    r"if|for|when(?:ever)?|provided(?: that)?|as long as|subject to",
+    r"при(?: услови\w+)?|если|для|когда",
+)
+OR = phrases("or|или")
+OTHERWISE = phrases(r"otherwise|else|иначе|в (?:противном|остальных|прочих) случа\w+")
+FILLER = phrases(
+    "and|all|any|every|each|arbitrary|an?|is|are|integers?|real|rational|numbers?",
+    r"и|а|всех|люб\w+|кажд\w+|произвольн\w+|цел\w+",
+)
+JUSTIFICATION = re.compile(r"\(?(?:by|from|see|using|по|согласно|в силу)\b", re.IGNORECASE)
+PARITY = {
+    "even": r"even|ч[её]тн\w*",
+    "odd": r"odd|неч[её]тн\w*",
+}
+
+
+def only_connects(words: str) -> bool:
+    """Whether the words do nothing but introduce a condition or a definition.
+
+    >>> only_connects("for all"), only_connects("for all large enough")
+    (True, False)
+    """
+    for pattern in (WHERE, IF, FILLER):
+        words = pattern.sub("", words)
+    return not any(character.isalpha() for character in words)
