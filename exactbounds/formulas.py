@@ -55,7 +55,7 @@ def H(L: Any, ell: Any, m: Any, z: Any) -> Any:
     if (found := _expression("H", L, ell, m, z)) is not None:
         return found
     top = rational(_number(z), "z")
-    return fraction(tail(*_integers(L=L, ell=ell, m=m), int(top.numerator // top.denominator)))
+    return fraction(tail(*_integers(L=L, ell=ell, m=m, z=top.numerator // top.denominator)))
 
 
 def _is_formula(value: object) -> bool:

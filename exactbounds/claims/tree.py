@@ -91,7 +91,7 @@ class Node:
         return import_module("exactbounds.symbolic.conversion").to_sympy(self)
 
     def _repr_latex_(self) -> Any:
-        return import_module("exactbounds.printing.latex").markdown(self)
+        return import_module("exactbounds.printing.notebook").notebook_latex(self)
 
 
 @dataclass(frozen=True, repr=False)

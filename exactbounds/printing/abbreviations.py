@@ -79,10 +79,7 @@ def _with_distinct_letters(nodes: Sequence[Node], style: Style) -> Sequence[Node
     names, renaming = _names(nodes), {}
     for index in sorted(_indices(nodes), key=lambda name: (name not in style.letters, name)):
         if owners.setdefault(style.letter(index), index) != index:
-            taken = {*owners, *map(style.letter, names)}
-            renaming[index] = _unused(
-                _INDEX_NAMES, lambda n, t=taken: n in names or style.letter(n) in t
-            )
+            renaming[index] = _unused(_INDEX_NAMES, style, set(map(style.letter, names)))
             names.add(renaming[index])
     return [_with_indices(node, renaming) for node in nodes]
 
@@ -96,9 +93,9 @@ def _with_indices(node: Node, renaming: dict[str, str]) -> Node:
     return type(node)(body, index, node.lo, node.hi)
 
 
-def _unused(names: Sequence[str], is_taken: Callable[[str], bool]) -> str:
-    """The first of the names that is free, with primes if none is."""
-    while not (free := [name for name in names if not is_taken(name)]):
+def _unused(names: Sequence[str], style: Style, taken: set[str]) -> str:
+    """The first of the names whose letter is not taken, with primes if all are."""
+    while not (free := [name for name in names if style.letter(name) not in taken]):
         names = [name + "_prime" for name in names]
     return free[0]
 
@@ -189,10 +186,11 @@ def _with_named_threshold(nodes: Sequence[Node], style: Style) -> tuple[list[Nod
         shared &= terms
     varies = any(terms != shared for terms in (first, *others))
 
-    stems = {style.letter(name).partition("_")[0] for name in _names(nodes)}
-    name = _unused(_THRESHOLD_NAMES, lambda n: style.letter(n) in stems)
+    letters = {style.letter(name) for name in _names(nodes)}
+    stems = letters | {letter.partition("_")[0] for letter in letters}
+    name = _unused(_THRESHOLD_NAMES, style, stems)
     free = {style.letter(n) for n in (name, *tree.free_symbols(*nodes))}
-    index = tree.Symbol(_unused(_INDEX_NAMES, lambda n: style.letter(n) in free))
+    index = tree.Symbol(_unused(_INDEX_NAMES, style, free))
 
     def named(shape: _Shape, terms: Counter[Node]) -> Node | None:
         subscript = tree.add((terms - shared).elements()) if varies else None

@@ -23,7 +23,13 @@ _WIDTHS = {
     **dict.fromkeys([r"\lfloor", r"\rfloor", r"\lceil", r"\rceil"], 4.5),
     **dict.fromkeys(["+", "-", "m", "D", "H", r"\times"], 8.6),
     **dict.fromkeys([r"\min", r"\max", r"\exp"], 18.7),
-    "L": 6.9, "M": 10.8, "W": 10.8, "w": 7.5, r"\cdot": 2.8, r"\ln": 8.4, r"\quad": INDENT,
+    "L": 6.9,
+    "M": 10.8,
+    "W": 10.8,
+    "w": 7.5,
+    r"\cdot": 2.8,
+    r"\ln": 8.4,
+    r"\quad": INDENT,
     **dict.fromkeys("0123456789", 5.0),
 }
 _OPERATOR_SPACE = 4.4
@@ -44,12 +50,13 @@ _BRACKET_GROWTH = (0.0, 0.8, 3.5, 4.2, 4.5)
 
 
 class Break(NamedTuple):
-    """A place where a row may end: `inside` stands there if it does not, else `ends` and `starts`."""
+    """A place where a row may end, with `ends` and then `starts`; if not, `inside` is there."""
 
     inside: str
     starts: str
     width: float
     ends: str = ""
+    last_resort: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,10 +143,12 @@ class _Page:
         """Go past a place for a break, and break there unless what follows belongs on this row."""
         indent = min(depth, 3)
         needed = place.width + sum(part.width for part in run) + tail
-        # A factor that must be broken up in any case may as well start on this row.
-        broken_anyway = not place.inside.strip() and indent * INDENT + needed > self.width
-        if broken_anyway:
-            needed = place.width + _shortest_start(run) + self.width / 3
+        # A long factor starts on this row if it must be broken anyway, or the row is nearly empty.
+        too_long = indent * INDENT + needed > self.width or self.used < self.width / 4
+        if place.last_resort:
+            needed = _shortest_start(run)
+        elif too_long and not place.inside.strip():
+            needed = min(needed, place.width + _shortest_start(run) + self.width / 3)
         if not forced and self.used + needed <= self.width:
             self.rows[-1].append(place.inside)
             self.used += place.width
@@ -164,8 +173,11 @@ def _runs(parts: tuple[Box | Break, ...]) -> Iterator[tuple[Break | None, list[B
 def _shortest_start(run: list[Box]) -> float:
     """The width up to the first place where the run can be broken."""
     width, waiting = 0.0, list[Box | Break](reversed(run))
-    while waiting and isinstance(part := waiting.pop(), Box):
-        if part.parts:
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, Break) and not part.last_resort:
+            break
+        if isinstance(part, Box) and part.parts:
             waiting.extend(reversed(part.parts))
         else:
             width += part.width

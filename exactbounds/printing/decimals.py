@@ -95,8 +95,8 @@ def short_fraction(value: int | Fraction) -> str:
     >>> short_fraction(Fraction(7, 3**100))
     '7/515377520732...(48 digits)'
     """
-    sign = "-" if value < 0 else ""
-    return sign + "/".join(_shortened(part) for part in number_text(abs(value)).split("/"))
+    _, sign, size = number_text(value).rpartition("-")
+    return sign + "/".join(map(_shortened, size.split("/")))
 
 
 def _shortened(figures: str) -> str:

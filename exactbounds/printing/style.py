@@ -25,7 +25,8 @@ _COMMANDS = {
     **{
         spelling: "\\" + name for name, character in GREEK.items() for spelling in (name, character)
     },
-    "ell": r"\ell", "eps": r"\varepsilon",
+    "ell": r"\ell",
+    "eps": r"\varepsilon",
 }
 _NAME = re.compile(r"(?P<stem>[^\W\d_]+)_?(?P<script>\w*?)(?P<primes>(?:_prime)*)")
 _PLACE = re.compile(r"(?P<command>(?<=[_^\w}]))?#(?P<number>\d)")

@@ -36,6 +36,7 @@ _MARGIN = 5 * INDENT  # the indentation and the sign that start a continued row
 
 _SPACE = Break(" ", r"\times ", 0.0)
 _COMMA = Break(", ", "", 4.5, ends=",")
+_AFTER_A_SUM_SIGN = Break(" ", "", 0.0, last_resort=True)
 _DIGITS_GO_ON = Break("", "", 0.0)
 _LOOKS_LIKE_A_FUNCTION = re.compile(r"[CHh]_|.*['^]")
 
@@ -65,7 +66,8 @@ class Typesetter:
             case tree.Call(name, arguments):
                 return self._call(name, arguments)
             case tree.Iverson(relation):
-                return enclosed(self.box(relation), "[", "]", self.small)
+                box = enclosed(self.box(relation), "[", "]", self.small)
+                return replace(box, height=max(box.height, Height.SCRIPTS))
             case tree.Fold():
                 return self._fold(node)
             case NamedThreshold(name, subscript):
@@ -198,8 +200,8 @@ class Typesetter:
         upper = self._script(node.hi)
         sign = r"\sum" if isinstance(node, tree.Sum) else r"\prod"
         width = max(lower[0].width + 6.3 + lower[1].width, upper.width, _SUM_SIGN_WIDTH) + 3.4
-        head = Box(f"{sign}_{{{lower[0].tex}={lower[1].tex}}}^{{{upper.tex}}} ", width, Height.SUM)
-        return joined(head, self._term(node.body))
+        head = Box(f"{sign}_{{{lower[0].tex}={lower[1].tex}}}^{{{upper.tex}}}", width, Height.SUM)
+        return joined(head, _AFTER_A_SUM_SIGN, self._term(node.body))
 
     def _relation(self, node: Node) -> Box:
         if isinstance(node, tree.Compare):

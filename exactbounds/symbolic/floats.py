@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+import mpmath
 import numpy
 
 from exactbounds.claims.evaluation import compiled
@@ -18,7 +18,7 @@ from exactbounds.exact.rationals import fraction, rational
 def float_value(text: str, point: Mapping[str, Any]) -> Any:
     """Evaluate claim text exactly, at numbers or over arrays, and round once.
 
-    A value too large for a float stays a Fraction, so a ratio of huge counts still comes out.
+    A value too large for a float becomes an mpmath number, so a ratio of huge counts comes out.
 
     >>> float_value("C(n, 2)", {"n": numpy.array([-1, 4])})
     array([0., 6.])
@@ -35,7 +35,7 @@ def _evaluator(text: str) -> Any:
     return compiled(parse(text))
 
 
-def _value_at(text: str, point: Mapping[str, Any]) -> float | Fraction:
+def _value_at(text: str, point: Mapping[str, Any]) -> Any:
     try:
         value = _evaluator(text)({name: rational(number, name) for name, number in point.items()})
     except UndefinedError:
@@ -44,4 +44,4 @@ def _value_at(text: str, point: Mapping[str, Any]) -> float | Fraction:
     try:
         return float(exact)
     except OverflowError:
-        return exact
+        return mpmath.fraction(exact.numerator, exact.denominator)()

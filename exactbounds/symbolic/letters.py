@@ -10,7 +10,7 @@ from exactbounds.printing.style import Style
 from exactbounds.symbolic.reading import exact_number
 
 
-class Letter(sympy.Symbol):
+class Letter(sympy.Symbol):  # type: ignore[misc]
     """A symbol that `subs` finds by its name.
 
     To SymPy, `Symbol("L")` and `Symbol("L", integer=True)` differ, and `subs` with the wrong

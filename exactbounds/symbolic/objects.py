@@ -43,10 +43,13 @@ def _tree_or_none(expression: Any) -> Node | None:
         return None
 
 
-class _Object(sympy.Expr):
+class _Object(sympy.Expr):  # type: ignore[misc]
     """What all six share: printing, and numbers that are exact first and rounded once."""
 
     is_commutative = True
+
+    def _subs(self, old: Any, new: Any, **hints: Any) -> Any:
+        return super()._subs(old, exact_number(new), **hints)
 
     def _eval_evalf(self, prec: int) -> Any:
         value = self.doit() if self.is_number else self
@@ -69,7 +72,8 @@ class _Object(sympy.Expr):
         if node := _tree_or_none(self):
             tex = inline(node)
         else:
-            tex = rf"\operatorname{{{type(self).__name__}}}{printer._print(self._written_arguments())}"
+            arguments = printer._print(self._written_arguments())
+            tex = rf"\operatorname{{{type(self).__name__}}}{arguments}"
         return tex if exp is None else rf"\left({tex}\right)^{{{exp}}}"
 
     def _pythoncode(self, printer: Any) -> str:
@@ -82,7 +86,7 @@ class _Object(sympy.Expr):
     _numpycode = _mpmathcode = _lambdacode = _pythoncode
 
 
-class _Function(_Object, sympy.Function):
+class _Function(_Object, sympy.Function):  # type: ignore[misc]
     is_nonnegative = True
 
     @classmethod
@@ -210,12 +214,10 @@ class _Fold(_Object):
 
     def _xreplace(self, rule: Any) -> Any:
         body, index, lo, hi = self.args
-        if (
-            not isinstance(rule, Mapping)
-            or self in rule
-            or isinstance(rule.get(index), sympy.Dummy)
-        ):
-            return super()._xreplace(rule)  # SymPy's own rewriting, or its renaming of the index
+        if not isinstance(rule, Mapping) or self in rule:
+            return super()._xreplace(rule)
+        if isinstance(name := rule.get(index), sympy.Symbol) and not _mentions(body, name):
+            return super()._xreplace(rule)  # which is how SymPy renames an index
         inner = {old: new for old, new in rule.items() if not _mentions(old, index)}
         newcomers = sympy.Tuple(*(new for old, new in inner.items() if body.has(old)))
         if _mentions(newcomers, index):

@@ -1,12 +1,14 @@
 """The order in which a paper writes terms and factors, which SymPy forgets."""
 
 from collections.abc import Iterable
+from itertools import permutations
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 
-_LEADING_SYMBOLS = ("L", "ell", "k", "n", "m", "m0", "m1", "m2", "D", "D2", "r", "rho", "h")
+_LEADING_SYMBOLS = ("L", "ell", "k", "m", "m0", "m1", "m2", "D", "D2", "r", "rho", "h", "n")
 _FUNCTIONS_IN_A_PRODUCT = ("factorial", "C", "h", "H")
+_MIRRORED: dict[str, tree.Operator] = {">": "<", ">=": "<="}
 
 _Key = tuple[tuple[int, int, str], ...]
 
@@ -23,6 +25,27 @@ def ordered_factors(factors: Iterable[Node]) -> list[Node]:
     return sorted(factors, key=lambda factor: (_factor_rank(factor), _spelling(factor)))
 
 
+def chained(relations: Iterable[Node]) -> list[Node]:
+    """The same relations, with `b <= c` and `a < b` joined into `a < b <= c`."""
+    found = list(relations)
+    for first, second in permutations(range(len(found)), 2):
+        left, right = _ascending(found[first]), _ascending(found[second])
+        if left and right and left.sides[-1] == right.sides[0]:
+            chain = tree.Compare(left.sides + right.sides[1:], left.operators + right.operators)
+            others = (part for place, part in enumerate(found) if place not in (first, second))
+            return chained([chain, *others])
+    return found
+
+
+def _ascending(relation: Node) -> tree.Compare | None:
+    """A comparison written from its smallest side to its largest, if it can be."""
+    if not isinstance(relation, tree.Compare) or "!=" in relation.operators:
+        return None
+    if relation.operators[0] not in _MIRRORED:
+        return relation
+    return tree.Compare(relation.sides[::-1], (_MIRRORED[relation.operators[0]],))
+
+
 def _term_key(term: Node) -> tuple[bool, bool, int, bool, bool, _Key]:
     size = term.operand if isinstance(term, tree.Neg) else term
     parts = list(tree.walk(size))
@@ -32,7 +55,7 @@ def _term_key(term: Node) -> tuple[bool, bool, int, bool, bool, _Key]:
         not any(isinstance(part, tree.Symbol) for part in parts),
         -max(map(_degree, parts)) if simple else -1,
         not any(isinstance(part, tree.Fold) for part in parts),
-        size is not term,
+        size is not term and not simple,
         _spelling(size),
     )
 
@@ -55,8 +78,15 @@ def _factor_rank(factor: Node) -> tuple[int, int]:
             return 3, _FUNCTIONS_IN_A_PRODUCT.index(name)
         case tree.Iverson():
             return 4, 0
-    holds_a_fold = any(isinstance(part, tree.Fold) for part in tree.walk(factor))
-    return (5, isinstance(factor, tree.Fold)) if holds_a_fold else (2, 0)
+        case tree.Fold():
+            return 6, 0
+    return (5, 0) if any(map(_counts, tree.walk(factor))) else (2, 0)
+
+
+def _counts(node: Node) -> bool:
+    if isinstance(node, tree.Call):
+        return node.name in _FUNCTIONS_IN_A_PRODUCT
+    return isinstance(node, tree.Fold | tree.Iverson)
 
 
 def _spelling(node: Node) -> _Key:

@@ -14,7 +14,7 @@ from exactbounds.claims.text import MAX_DEPTH, standard_name
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, UndefinedError
 from exactbounds.exact.rationals import rational
-from exactbounds.symbolic.ordering import ordered_factors, ordered_terms
+from exactbounds.symbolic.ordering import chained, ordered_factors, ordered_terms
 
 STOCK_FUNCTIONS = {
     name: getattr(sympy, name)
@@ -30,6 +30,7 @@ _SIGNS: dict[str, tree.Operator] = {
     "nonpositive": "<=",
     "nonzero": "!=",
 }
+_DOUBLE_BITS = 53
 _MAX_LEVELS = 2 * MAX_DEPTH  # one pair of brackets in claim text holds a sum of products
 
 
@@ -57,7 +58,8 @@ def exact_number(value: Any) -> Any:
     """A Float as the decimal that it prints as; anything else unchanged."""
     if not value.is_Float:
         return value
-    number = rational(str(value))
+    widened = value._prec > _DOUBLE_BITS and (value - float(value)).is_zero  # as `n(subs=...)` does
+    number = rational(float(value) if widened else str(value))
     return sympy.Rational(int(number.numerator), int(number.denominator))
 
 
@@ -122,7 +124,7 @@ def _product(expression: Any) -> Node:
             below.append(tree.Num(int(number.denominator)))
         elif not factor.is_Pow:
             above.append(_tree(factor))
-        elif (factor.exp.is_Number and factor.exp.is_negative) or (factor.exp.could_extract_minus_sign() and factor.base.is_nonzero):
+        elif _is_reciprocal(*factor.args):
             below.append(_power(factor.base, -factor.exp))
         else:
             above.append(_power(factor.base, factor.exp))
@@ -132,6 +134,11 @@ def _product(expression: Any) -> Node:
     )
     size = top if bottom == tree.Num(1) else top / bottom
     return -size if negative else size
+
+
+def _is_reciprocal(base: Any, exponent: Any) -> bool:
+    """Whether a power can go below the line; 0**(-n) cannot, since it is 0 for n < 0."""
+    return bool(exponent.could_extract_minus_sign() and (exponent.is_Number or base.is_nonzero))
 
 
 def _power(base: Any, exponent: Any) -> Node:
@@ -149,7 +156,7 @@ def _relation(relation: Any) -> Node:
         case sympy.Rel(lhs=left, rel_op=operator, rhs=right):
             return tree.compare(_tree(left), operator, _tree(right))
         case sympy.And() | sympy.logic.boolalg.BooleanTrue():
-            return tree.all_of(map(_relation, relation.args))
+            return tree.all_of(chained(map(_relation, relation.args)))
         case sympy.Or() | sympy.logic.boolalg.BooleanFalse():
             return tree.any_of(map(_relation, relation.args))
         case sympy.Not(args=(operand,)):
