@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from exactbounds.referee.section import Cases as Cases
+    from exactbounds.referee.small import SmallCase as SmallCase
     from exactbounds.claims.text import parse as parse
     from exactbounds.errors import ExactboundsError as ExactboundsError
     from exactbounds.exact.approximation import binomial_approximation as binomial_approximation
@@ -26,16 +28,19 @@ if TYPE_CHECKING:
     from exactbounds.laws.dispatch import overfitting as overfitting
     from exactbounds.laws.generating.systems import find_generating_sets as find_generating_sets
     from exactbounds.laws.generating.systems import generating_sets as generating_sets
+    from exactbounds.laws.subsets import random_subset as random_subset
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
     from exactbounds.referee.section import Section as Section
-    from exactbounds.referee.small_matrices import small_matrices as small_matrices
+    from exactbounds.referee.small import small_cases as small_cases
     from exactbounds.tex.formulas import parse_latex as parse_latex
 
 _HOMES = {
+    "Cases": "referee.section",
+    "SmallCase": "referee.small",
     "sweep": "experiments.sweeps",
-    "small_matrices": "referee.small_matrices",
+    "small_cases": "referee.small",
     "Section": "referee.section",
     "find_generating_sets": "laws.generating.systems",
     "generating_sets": "laws.generating.systems",
@@ -48,6 +53,7 @@ _HOMES = {
     "ExactboundsError": "errors",
     "Graph": "matrices.graph",
     "read_matrix": "matrices.reading",
+    "random_subset": "laws.subsets",
     "Family": "families.model",
     "binomial_approximation": "exact.approximation",
     "binomial_distance": "exact.approximation",
@@ -60,14 +66,17 @@ _HOMES = {
     "parse_latex": "tex.formulas",
     "vc_bound": "exact.vc",
 }
-_MODULES = ("bounds", "errors", "experiments", "plots", "symbols")
+_MODULES = {
+    "data": "matrices.data",
+    **{name: name for name in ("bounds", "errors", "experiments", "plots", "symbols")},
+}
 
 __all__ = [*_HOMES]
 
 
 def __getattr__(name: str) -> object:
     if name in _MODULES:
-        return import_module(f"{__name__}.{name}")
+        return import_module(f"{__name__}.{_MODULES[name]}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
