@@ -7,8 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from exactbounds.referee.section import Cases as Cases
-    from exactbounds.referee.small import SmallCase as SmallCase
     from exactbounds.claims.text import parse as parse
     from exactbounds.errors import ExactboundsError as ExactboundsError
     from exactbounds.exact.approximation import binomial_approximation as binomial_approximation
@@ -32,7 +30,9 @@ if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
+    from exactbounds.referee.section import Cases as Cases
     from exactbounds.referee.section import Section as Section
+    from exactbounds.referee.small import SmallCase as SmallCase
     from exactbounds.referee.small import small_cases as small_cases
     from exactbounds.tex.formulas import parse_latex as parse_latex
 

@@ -18,38 +18,17 @@ _TOKEN = re.compile(
              | (?P<sign> \*\*|[=!<>]=|\.\.|\S ) )""",
     re.VERBOSE,
 )
-_SPELLINGS = {
-    "^": "**",
-    "=": "==",
-    "≤": "<=",
-    "⩽": "<=",
-    "≥": ">=",
-    "⩾": ">=",
-    "≠": "!=",
-    "−": "-",
-    "–": "-",
-    "·": "*",
-    "⋅": "*",
-    "×": "*",
-    "ℓ": "ell",
-    "ε": "eps",
-    "ϵ": "eps",
-    "ρ": "rho",
-    "δ": "delta",
-    "η": "eta",
-    "epsilon": "eps",
-    "varepsilon": "eps",
+_SPELLINGS = (
+    {"^": "**", "=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!="}
+    | {"−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*"}
+    | {"ℓ": "ell", "ε": "eps", "ϵ": "eps", "ρ": "rho", "δ": "delta", "η": "eta"}
+    | {"epsilon": "eps", "varepsilon": "eps"}
+    | {"&": "and", "|": "or", "~": "not"}  # as SymPy prints them
+)
+_FUNCTION_SPELLINGS = {"binomial": "C", "ceil": "ceiling", "ln": "log"} | {
+    name.lower(): name for name in ("Min", "Max", "Abs", "Sum", "Product")
 }
-_FUNCTION_SPELLINGS = {
-    "binomial": "C",
-    "ceil": "ceiling",
-    "min": "Min",
-    "max": "Max",
-    "abs": "Abs",
-    "ln": "log",
-    "sum": "Sum",
-    "product": "Product",
-}
+_SYMPY_RELATIONS: dict[str, tree.Operator] = {"Eq": "==", "Ne": "!="}
 _FOLDS = {"Sum": tree.Sum, "Product": tree.Product}
 _COMPARISONS = ("==", "!=", "<=", "<", ">=", ">")
 _WORDS = ("and", "or", "not")
@@ -182,6 +161,10 @@ class Parser:
             node = self._fold(function)
         elif function == "Iverson":
             node = tree.Iverson(self.relation())
+        elif function in _SYMPY_RELATIONS:
+            left = self.expression()
+            self.expect(",")
+            node = tree.compare(left, _SYMPY_RELATIONS[function], self.expression())
         elif function in tree.FUNCTIONS:
             node = tree.Call(function, tuple(self.listed(self.expression)))
             wanted, found = tree.FUNCTIONS[function], len(node.children)

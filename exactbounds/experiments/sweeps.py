@@ -56,7 +56,7 @@ class Answer(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """The laws of a sweep: for each point of the grid, one for each method. None is computed yet."""
+    """The laws of a sweep, not yet computed: for each point of the grid, one for each method."""
 
     points: list[dict[str, int]]
     methods: list[str]

@@ -33,10 +33,13 @@ def result_text(result: Result, verbose: bool = True, explain: bool = False) -> 
 def _details(result: Result, verdict: Verdict, verbose: bool) -> list[str]:
     statement = result.statement
     if verbose or not result.is_as_expected:
-        return [f"claim: {statement.shown or verdict.claim}", *verdict.details()]
-    if result.is_erratum:
-        return [*filter(None, [statement.words.replace("$", "")]), *verdict.counterexample_lines()]
-    return [f"on {verdict.checked}"] if verdict.status == "checked" else []
+        domain = f"given: {', '.join(map(str, verdict.given))}" * bool(verdict.given)
+        lines = [f"claim: {statement.shown or verdict.claim}", domain, *verdict.details()]
+    elif result.is_erratum:
+        lines = [statement.words.replace("$", ""), *verdict.details()]
+    else:
+        lines = [verdict.checked and f"on {verdict.checked}"]
+    return list(filter(None, lines))
 
 
 def result_json(result: Result) -> dict[str, object]:

@@ -51,9 +51,8 @@ class Notation(NamedTuple):
             body = self.expanded(node.body, hidden | {node.index})
             return node.rebuilt([body, *(self.expanded(n, hidden) for n in (node.lo, node.hi))])
         children = [self.expanded(child, hidden) for child in node.children]
-        if isinstance(node, tree.Symbol | tree.Call) and node.name not in hidden:
-            if meaning := self.meanings.get(node.name):
-                return meaning(*children)
+        if isinstance(node, tree.Symbol | tree.Call) and node.name in self.meanings.keys() - hidden:
+            return self.meanings[node.name](*children)
         return node.rebuilt(children)
 
     def _definition(self, text: str) -> tuple[str, Meaning]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -33,9 +34,10 @@ def _outcome(
         outcome = decide(seconds)
     except ExactboundsError as error:
         return Unjudged("skipped", str(error), failed=isinstance(error, BadStatementError))
-    if isinstance(outcome, Verdict) and wants_repair:
-        _ = outcome.repairs  # searched for here, on the worker
-    return outcome
+    if isinstance(outcome, Unjudged):
+        return outcome
+    repairs = outcome.repairs if wants_repair else ()  # searched for here, on the worker
+    return replace(outcome, find_repairs=partial(tuple, repairs))
 
 
 def selected(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Rational
 from typing import Any, TypeVar
 
 from exactbounds.claims import tree
@@ -25,7 +26,8 @@ ERRATA = {
 Case = tuple[Mapping[str, object], Any, Any]
 """Where the statement is tried, and the values of its two sides there."""
 
-Cases = TypeVar("Cases", bound=Callable[[], Iterable[Case]])
+Cases = Iterable[Case]
+Trial = TypeVar("Trial", bound=Callable[[], Cases])
 
 _RELATIONS = {"==": operator.eq, "<=": operator.le, "<": operator.lt}
 
@@ -81,7 +83,7 @@ class Section:
 
     def cases(
         self, label: str, on: str, relation: str = "==", **about: str
-    ) -> Callable[[Cases], Cases]:
+    ) -> Callable[[Trial], Trial]:
         """A statement that is tried case by case, and so is at best `checked`.
 
         The decorated function yields (the case as a dict, left side, right side). `on` says in
@@ -90,7 +92,7 @@ class Section:
         if relation not in _RELATIONS:
             raise unknown_name("relation", relation, _RELATIONS)
 
-        def register(cases: Cases) -> Cases:
+        def register(cases: Trial) -> Trial:
             words = about.get("words", label).replace("$", "")
             about.setdefault("expect", "checked")
             self._add(label, lambda _: _tried(words, cases(), relation, on), None, about)
@@ -163,7 +165,9 @@ def _tried(words: str, cases: Iterable[Case], relation: str, on: str) -> Verdict
     count = 0
     for case, left, right in cases:
         if not _RELATIONS[relation](left, right):
-            return Verdict("refuted", words, counterexample=dict(case), values=(left, right))
+            numbers = {name: v for name, v in case.items() if isinstance(v, Rational)}
+            rest = "; ".join(f"{name}: {v}" for name, v in case.items() if name not in numbers)
+            return Verdict.refuted(words, (), numbers, (left, right), rest)
         count += 1
     if not count:
         raise InputError("the function yielded no case")

@@ -106,7 +106,7 @@ class _Replayed(NamedTuple):
 
 def _certificate_statement(path: Path) -> Statement:
     """A certificate, or the output of `prove --json`. A damaged one is bad input."""
-    from exactbounds.prover.kernel import replay
+    from exactbounds.prover.kernel.replaying import replay
 
     if path.stat().st_size > MAX_CERTIFICATE_BYTES:
         raise LimitError(f"{path}: larger than the limit of {MAX_CERTIFICATE_BYTES:,} bytes")

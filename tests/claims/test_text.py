@@ -57,6 +57,7 @@ def test_the_corpus_parses_back():
         ),
         ("2^-n^2", "2**(-n**2)"),
         ("-2**2", "-2**2"),
+        ("Eq(a, 1) & (b < 2) | ~Ne(a, b)", "a == 1 and b < 2 or not a != b"),
         ("a == b ≤ c", "a == b <= c"),
         ("ℓ/L*(m' - ε)", "ell/L*(m_prime - eps)"),
         ("0.05 + 5e-2", "1/20 + 1/20"),

@@ -102,7 +102,7 @@ class MatrixSets:
             truth = np.zeros(len(total), dtype=total.dtype)
             truth[actual.get(chosen, [])] = scale
             for i in np.flatnonzero(total != truth)[:1]:
-                what = f"the indicator of column{'s' * (len(chosen) > 1)} {', '.join(map(str, chosen))}"
+                what = f"the indicator of the choice {list(chosen)}"
                 values = Fraction(int(total[i]), scale), int(truth[i] != 0)
                 return self._refuted(words, placements.split(i), *values, what)
         return self._checked(words)
@@ -118,8 +118,7 @@ class MatrixSets:
         note = (
             f"with the rows {list(objects_of(split))} in training, {what} is {found}, not {right}"
         )
-        point = {"ell": self.splits.ell, "training": objects_of(split)}
-        return Verdict("refuted", words, counterexample=point, note=note)
+        return Verdict.refuted(words, (), self.splits._asdict(), note=note)
 
     def P(self) -> dict[int, Fraction]:
         """{column: the probability of choosing it} that the terms imply, by Lemma 4.4."""
