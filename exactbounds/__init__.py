@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from exactbounds.laws.dispatch import overfitting as overfitting
     from exactbounds.laws.generating.systems import find_generating_sets as find_generating_sets
     from exactbounds.laws.generating.systems import generating_sets as generating_sets
+    from exactbounds.laws.matrix.enclosure import bracket as bracket
+    from exactbounds.laws.matrix.enclosure import enclose as enclose
+    from exactbounds.laws.matrix.sampling import sample as sample
     from exactbounds.laws.subsets import random_subset as random_subset
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
@@ -49,6 +52,9 @@ _HOMES = {
     "evaluate": "formulas",
     "h": "formulas",
     "latex": "formulas",
+    "bracket": "laws.matrix.enclosure",
+    "enclose": "laws.matrix.enclosure",
+    "sample": "laws.matrix.sampling",
     "ErrorMatrix": "matrices.error_matrix",
     "ExactboundsError": "errors",
     "Graph": "matrices.graph",

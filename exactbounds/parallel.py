@@ -2,18 +2,76 @@
 
 from __future__ import annotations
 
+import os
+import signal
+import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from exactbounds.errors import InputError, import_extra
+from exactbounds.errors import InputError, UnfinishedError, import_extra
 from exactbounds.progress import progress
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from concurrent.futures import Executor, Future
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
+
+MAX_JOBS = 1024
+CONNECT_SECONDS = 10
+
+_GRACE_SECONDS = 1.0  # for a part that has stopped at the deadline to hand in what it has
+
+
+class OutOfTimeError(UnfinishedError):
+    """A deadline has passed."""
+
+
+class Deadline:
+    """A moment on the wall clock, so that other processes and machines can keep it too.
+
+    Compiled code cannot read a clock. It reads `flag`, which is set on time inside `watched`.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self.moment = time.time() + seconds
+        self.flag = bytearray(1)
+
+    @property
+    def left(self) -> float:
+        """The seconds that remain, or 0."""
+        return 0.0 if self.flag[0] else min(max(self.moment - time.time(), 0.0), 1e6)
+
+    def expire(self) -> None:
+        """Stop the parts that run in this process now."""
+        self.flag[0] = 1
+
+    def check(self) -> None:
+        """Raise `OutOfTimeError` if no time is left."""
+        if not self.left:
+            raise OutOfTimeError("time ran out")
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Put the moment off by the time that this block takes."""
+        start = time.time()
+        try:
+            yield
+        finally:
+            self.moment += time.time() - start
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Set `flag` when the moment comes, while this block runs."""
+        timer = threading.Timer(self.left, self.expire)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
 
 
 def map_parts(
@@ -21,10 +79,17 @@ def map_parts(
     parts: Sequence[Part],
     executor: Executor | None,
     label: str,
+    deadline: Deadline | None = None,
 ) -> Iterator[Result]:
-    """`function` of each part, in the order of the parts, under a progress bar."""
+    """`function` of each part, in the order of the parts, under a progress bar.
+
+    The parts must keep the deadline themselves; it only ends the wait for a silent worker.
+    """
+    results = (
+        map(function, parts) if executor is None else _sent(function, parts, executor, deadline)
+    )
     with progress(label, len(parts)) as advance:
-        for result in map(function, parts) if executor is None else executor.map(function, parts):
+        for result in results:
             advance()
             yield result
 
@@ -32,15 +97,83 @@ def map_parts(
 @contextmanager
 def open_executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
     """A Dask cluster's executor, a pool of `jobs` processes, or None to work in this process."""
-    if jobs is not None and jobs < 1:
-        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"the number of jobs must be from 1 to {MAX_JOBS}, not {jobs}")
     if scheduler is not None:
-        with import_extra("distributed", "cluster").Client(scheduler) as client:
-            yield client.get_executor()
+        with _connected(scheduler) as client:
+            yield client.get_executor(pure=False)
     elif jobs is None or jobs == 1:
         yield None
     else:
-        from concurrent.futures import ProcessPoolExecutor
-
-        with ProcessPoolExecutor(jobs) as pool:
+        with _process_pool(jobs) as pool:
             yield pool
+
+
+def cores() -> int:
+    """The number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _sent(
+    function: Callable[[Part], Result],
+    parts: Sequence[Part],
+    executor: Executor,
+    deadline: Deadline | None,
+) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor, wait
+
+    if hasattr(executor, "get_executor"):  # a Dask client stands for its executor
+        executor = executor.get_executor(pure=False)
+    futures: deque[Future[Result]] = deque()
+    try:
+        futures.extend(executor.submit(function, part) for part in parts)
+        while futures:
+            patience = None if deadline is None else deadline.left + _GRACE_SECONDS
+            if not wait([futures[0]], patience).done:
+                raise OutOfTimeError("time ran out while waiting for a worker")
+            yield futures.popleft().result()
+    except BrokenExecutor as error:
+        raise UnfinishedError("a worker died, perhaps for lack of memory") from error
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _connected(scheduler: str) -> Any:
+    client = import_extra("distributed", "cluster").Client
+    try:
+        return client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {scheduler!r}: {error}") from error
+
+
+@contextmanager
+def _process_pool(jobs: int) -> Iterator[Executor]:
+    """A pool whose processes end at once if the work is abandoned."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    context = multiprocessing.get_context("spawn")
+    lifeline, our_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,))
+    with lifeline, our_end:
+        try:
+            yield pool
+        except BaseException:
+            our_end.close()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(lifeline: Any) -> None:
+    """Leave Ctrl-C to the parent, and exit as soon as it closes the pipe or dies."""
+
+    def follow_parent() -> None:
+        try:
+            lifeline.poll(None)
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, lambda *_: None)
+    threading.Thread(target=follow_parent, daemon=True).start()

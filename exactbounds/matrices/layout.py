@@ -13,11 +13,11 @@ import numpy as np
 
 from exactbounds.errors import InputError
 from exactbounds.matrices.error_matrix import Bits
-from exactbounds.matrices.sheets import Row, Sheet
+from exactbounds.matrices.sheets import MISSING, Row, Sheet
 
 _NOT_A_BIT = 2
 _WORDS = {"true": 1, "false": 0, "истина": 1, "ложь": 0, "wahr": 1, "falsch": 0}
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "?", "-"})
+
 _BIT = re.compile(r"\+?([01])(?:[.,]0*)?(?:e[-+]?0+)?|-(0)(?:[.,]0*)?(?:e[-+]?0+)?")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 
@@ -63,7 +63,7 @@ def _bit(cell: str) -> int:
 
 def _is_word(cell: str) -> bool:
     """Whether a cell is text that cannot be a mistyped or missing entry."""
-    return _bit(cell) == _NOT_A_BIT and cell.lower() not in _MISSING and not _NUMBER.fullmatch(cell)
+    return _bit(cell) == _NOT_A_BIT and cell.lower() not in MISSING and not _NUMBER.fullmatch(cell)
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
@@ -75,14 +75,14 @@ def _are_names(cells: Sequence[str]) -> bool:
     """Whether the cells cannot be data, even data with a slip in it."""
     if 2 * sum(map(_is_word, cells)) > len(cells):
         return True
-    others = sum(_bit(cell) == _NOT_A_BIT and cell.lower() not in _MISSING for cell in cells)
+    others = sum(_bit(cell) == _NOT_A_BIT and cell.lower() not in MISSING for cell in cells)
     if len(set(cells)) < len(cells) or not others:
         return False
     return _counts_up(cells) or (others > 1 and 2 * others >= len(cells))
 
 
 def _usual_width(rows: list[Row]) -> int:
-    """The most common length among the rows that hold a bit; of equally common ones, the largest."""
+    """The most common length among the rows that end in a bit; if several, the largest."""
     data = [row for row in rows if _bit(row.cells[-1]) != _NOT_A_BIT] or rows
     widths = Counter(len(row.cells) for row in data)
     return max(widths, key=lambda width: (widths[width], width))

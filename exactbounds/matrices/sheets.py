@@ -17,6 +17,8 @@ from exactbounds.errors import InputError, LimitError, unknown_name
 from exactbounds.output_files import AnyPath
 
 MAX_FILE_BYTES = 1 << 28
+MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "?", "-"})
+"""How a missing value is written, in lower case."""
 
 _DELIMITERS = ("\t", ";", ",", "|")  # a comma beside tabs or semicolons is a decimal comma
 _LINES_SAMPLED = 25

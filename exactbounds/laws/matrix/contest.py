@@ -15,6 +15,8 @@ from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers
 
 LARGEST_DELTA = "largest-delta"
 
+_CELLS_AT_ONCE = 1 << 19
+
 
 def checked_matrix_method(method: object) -> str:
     """The standard name of one of the three methods, or of the choice of the largest delta."""
@@ -64,6 +66,11 @@ class Contest:
     def control_sizes(self) -> range:
         """The numbers of disputed rows that a control set can hold."""
         return range(max(0, self.n - self.splits.ell), min(self.n, self.splits.k) + 1)
+
+    @property
+    def splits_at_once(self) -> int:
+        """How many splits to hand to `winners`, so that its tables stay in the cache."""
+        return max(64, _CELLS_AT_ONCE // (self.D + self.n))
 
     @cached_property
     def errors(self) -> Integers:

@@ -11,28 +11,59 @@ from gmpy2 import mpq
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.law import Algorithm, Counts, Law
 from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
-from exactbounds.laws.matrix.enumeration import enumerate_placements, placements
+from exactbounds.laws.matrix.outcomes import OutcomeLaw
+from exactbounds.laws.matrix.own_method import OwnMethod
+from exactbounds.laws.matrix.routes import EXACT_SECONDS, checked_seconds, exact_tally
 from exactbounds.laws.matrix.spread import Spread
-from exactbounds.laws.matrix.tally import Tally
 from exactbounds.matrices.error_matrix import ErrorMatrix, as_matrix
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
+def matrix_law(
+    matrix: Any,
+    ell: object,
+    method: Any = "pessimistic",
+    *,
+    seconds: object = EXACT_SECONDS,
+    executor: Executor | None = None,
+) -> Law:
+    """The exact law of `method` on a matrix, or `UnfinishedError` after `seconds`.
+
+    Besides the three methods there is "largest-delta", whose Q is the probability that some
+    algorithm overfits, and any function of the training rows (see `OwnMethod`).
+
+    >>> matrix_law([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2).Q("1/2")
+    Fraction(5, 6)
+    """
+    limit = checked_seconds(seconds)
+    if callable(method):
+        own = OwnMethod.of(matrix, ell, method)
+        return OutcomeLaw(own.splits, own.name, own.on_all_splits(limit, executor), own.columns)
+    matrix = as_matrix(matrix)
+    law = MatrixLaw(matrix, Splits.checked(matrix.L, ell), checked_matrix_method(method), limit)
+    if executor is not None:  # it may be closed by the time of the first question
+        law.spread = law.counted(executor)
+    return law
+
+
 class MatrixLaw(Law):
     """The law of a matrix. The splits are counted once, at the first question."""
 
-    def __init__(self, matrix: ErrorMatrix, splits: Splits, method: str) -> None:
+    def __init__(self, matrix: ErrorMatrix, splits: Splits, method: str, seconds: float) -> None:
         super().__init__(splits, method)
-        self.matrix = matrix
+        self.matrix, self.seconds = matrix, seconds
+
+    def counted(self, executor: Executor | None) -> Spread:
+        """Count the splits. Use `spread`, which keeps the result."""
+        contest = Contest.of(self.matrix, self.splits, self.method)
+        return Spread(contest, exact_tally(contest, self.seconds, executor))
 
     @cached_property
     def spread(self) -> Spread:
         """The counts."""
-        contest = Contest.of(self.matrix, self.splits, self.method)
-        parts = (enumerate_placements(contest, part) for part in placements(contest))
-        return Spread(contest, Tally.joined(parts))
+        return self.counted(None)
 
     def count(self) -> Counts:
         return self.spread.counts()
@@ -47,15 +78,5 @@ class MatrixLaw(Law):
     def mean(self) -> mpq:
         return self.spread.mean()
 
-
-def matrix_law(
-    matrix: Any,
-    ell: object,
-    method: Any = "pessimistic",
-    *,
-    seconds: float = 60,
-    executor: Executor | None = None,
-) -> Law:
-    """The exact law of `method` on a matrix."""
-    matrix = as_matrix(matrix)
-    return MatrixLaw(matrix, Splits.checked(matrix.L, ell), checked_matrix_method(method))
+    def __repr__(self) -> str:
+        return f"<Law of a matrix: {self.matrix}, ell = {self.ell}, {self.method} method>"

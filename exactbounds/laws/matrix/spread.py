@@ -5,8 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 
 import numpy as np
-from gmpy2 import comb, lcm, mpq, mpz
+from gmpy2 import lcm, mpq, mpz
 
+from exactbounds.exact.binomials import binomial
+from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.law import Algorithm, Counts
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.tally import Exact, Tally, grouped
@@ -22,11 +24,8 @@ class Spread:
 
     def __init__(self, contest: Contest, tally: Tally) -> None:
         self.contest, self.tally = contest, tally
-        self.total = comb(*contest.splits)
-        k, n1 = contest.splits.k, contest.common_errors
-        self._wrong = _binomials(n1, k)
-        self._right = _binomials(contest.splits.L - contest.n - n1, k)
-        self._tails: dict[int, Exact] = {}
+        self.total = binomial(*contest.splits)
+        self._walker = TailWalker()
 
     @cached_property
     def layers(self) -> Tally:
@@ -69,7 +68,7 @@ class Spread:
         n1, layers = self.contest.common_errors, self.layers
         scale = lcm(*{ways.denominator for ways in layers.ways})
         terms = {c: self._terms(c) for c in set(layers.rows.tolist())}
-        length = self.contest.n + len(self._wrong)
+        length = self.contest.n + n1 + 1
         by_control = {m: np.zeros(length, object) for m in set(layers.owner.tolist())}
         for m, c, e, ways in zip(*(column.tolist() for column in layers), strict=True):
             by_control[m][e : e + len(terms[c])] += terms[c] * mpz(ways * scale)
@@ -85,29 +84,16 @@ class Spread:
         splits, n1 = self.contest.splits, self.contest.common_errors
         eps = min(max(eps, mpq(-1)), mpq(2))
         least = [m + n1 - splits.threshold(m + n1, eps) for m in range(self.contest.n + 1)]
-        needed = np.array(least)[errors] - tally.errors
-        found = np.zeros(len(needed), object)
-        for c in np.unique(tally.rows).tolist():
-            lines = np.flatnonzero(tally.rows == c)
-            found[lines] = self._at_least(c).take(needed[lines], mode="clip")
-        return found
+        needed = np.clip(np.array(least)[errors] - tally.errors, 0, n1 + 1)
+        codes, lines = np.unique(tally.rows * (n1 + 2) + needed, return_inverse=True)
+        return np.array([self._at_least(*divmod(c, n1 + 2)) for c in codes.tolist()], object)[lines]
 
-    def _at_least(self, c: int) -> Exact:
-        """Entry g counts the extensions with at least g common errors in control; the last is 0."""
-        if c not in self._tails:
-            self._tails[c] = np.append(np.cumsum(self._terms(c)[::-1])[::-1], 0)
-        return self._tails[c]
+    def _at_least(self, c: int, g: int) -> mpz:
+        """The extensions of a placement with c rows that have g or more common control errors."""
+        (L, ell), n, n1 = self.contest.splits, self.contest.n, self.contest.common_errors
+        return self._walker.at(L - n, ell - (n - c), n1, n1 - g)
 
     def _terms(self, c: int) -> Exact:
-        """Entry g is C(n1, g) C(n0, k - c - g)."""
-        left = self.contest.splits.k - c
-        g = np.arange(min(left + 1, len(self._wrong)))
-        return np.asarray(self._wrong[g] * np.append(self._right, 0).take(left - g, mode="clip"))
-
-
-def _binomials(n: int, most: int) -> Exact:
-    """C(n, r) for r from 0 to min(n, most)."""
-    row = [mpz(1)]
-    for r in range(min(n, most)):
-        row.append(row[-1] * (n - r) // (r + 1))
-    return np.array(row, object)
+        """Entry g counts the extensions with exactly g common errors in control."""
+        most = min(self.contest.common_errors, self.contest.splits.k - c)
+        return -np.diff(np.array([self._at_least(c, g) for g in range(most + 2)], object))

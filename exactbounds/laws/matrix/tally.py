@@ -53,6 +53,19 @@ def grouped(keys: tuple[Integers, ...], values: Exact) -> tuple[list[Integers], 
     return [key[order[starts]] for key in keys], np.add.reduceat(values[order], starts)
 
 
+def frequencies(*keys: Integers) -> list[Integers]:
+    """The distinct combinations of the keys, and last how often each occurs."""
+    distinct, times = grouped(keys, np.ones_like(keys[0]))
+    return [*distinct, times]
+
+
+def summed(tables: Iterable[list[Integers]]) -> list[Integers]:
+    """Several results of `frequencies`, as one."""
+    *keys, times = map(np.concatenate, zip(*tables, strict=True))
+    distinct, times = grouped(tuple(keys), times)
+    return [*distinct, times]
+
+
 def shared(ways: NDArray[Any], winners: Integers) -> Exact:
     """ways / winners, exactly."""
     whole = ways.astype(object)

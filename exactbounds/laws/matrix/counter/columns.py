@@ -1,0 +1,167 @@
+"""The count of one column, exact or from above, out of the compiled parts."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
+from math import inf, lcm
+from typing import Any, NamedTuple
+
+import numpy as np
+from gmpy2 import mpq, prev_prime
+from numpy.typing import NDArray
+
+from exactbounds.exact.splits import Splits
+from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.counter.native import announcing_compilation
+from exactbounds.laws.matrix.counter.polynomials import Floats, follow_plan
+from exactbounds.laws.matrix.counter.search import write_plan
+from exactbounds.laws.matrix.counter.systems import WORDS, System
+from exactbounds.laws.matrix.tally import Exact
+from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.parallel import Deadline
+
+_EXACT_FLOATS = 2.0**53
+_MODULUS_BOUND = 1 << 26
+_NANOSECONDS_PER_RIVAL = 100
+_NANOSECONDS_PER_CELL = 300  # of the result, from here to the probability
+
+
+class ColumnCount(NamedTuple):
+    """ways[e, f] is at least the number of placements of the disputed rows that choose the column
+    and put e of its errors and f of its successes in control. A float stands for its exact value.
+    """
+
+    ways: NDArray[Any]
+    neglected: float  # no tolerance above this would do better; 0 if the count is exact
+    searching: int  # the work of the search, in nanoseconds as estimated
+    work: int  # all the work
+
+
+class _AbandonedError(Exception):
+    """Time or memory ran out."""
+
+
+def count_columns(
+    contest: Contest, tolerance: float, deadline: Deadline, columns: Sequence[int]
+) -> dict[int, ColumnCount]:
+    """The counts of these columns, but for those that ran out of time or memory."""
+    counter, counts = _Counter(contest, tolerance, deadline), {}
+    with deadline.watched():
+        for a in columns:
+            try:
+                if deadline.left:
+                    counts[a] = counter.count(a)
+            except _AbandonedError:
+                if tolerance == 0:
+                    break
+    return counts
+
+
+@cache
+def load() -> None:
+    """Load the compiled code, or compile it, so that no deadline has to allow for that."""
+    contest = Contest.of(ErrorMatrix([[0, 1], [1, 0]]), Splits(2, 1), "pessimistic")
+    with announcing_compilation():
+        count_columns(contest, 0.0, Deadline(inf), [0])
+
+
+class _Counter:
+    def __init__(self, contest: Contest, tolerance: float, deadline: Deadline) -> None:
+        self.contest, self.tolerance = contest, tolerance
+        self.stop = np.frombuffer(deadline.flag, np.uint8)
+
+    @cached_property
+    def lines(self) -> System:
+        """The columns' error sets, laid out as the lines of a system."""
+        margins = (64 * WORDS, 64 - self.contest.n % 64 if self.contest.n % 64 else 0)
+        bits = np.pad(self.contest.columns, ((0, 0), margins))
+        return np.packbits(bits, axis=1, bitorder="little").view(np.int64)
+
+    def count(self, a: int) -> ColumnCount:
+        contest, (L, ell) = self.contest, self.contest.splits
+        ties, n, k = int(contest.shares_ties), contest.n, min(contest.n, L - ell)
+        leaves, terms, factors, neglected, searching = write_plan(
+            self.lines, a, contest.margins(a), ties, n, ell / L, self.tolerance, self.stop
+        )
+        if neglected < 0:
+            raise _AbandonedError
+        steps = []
+
+        def follow(modulus: int) -> Floats:
+            binomials = _binomials(n, k, modulus)
+            ways, work = follow_plan(leaves, terms, factors, binomials, float(modulus), self.stop)
+            if work < 0:
+                raise _AbandonedError
+            steps.append(work)
+            return ways
+
+        ways: NDArray[Any] = follow(0)
+        largest = float(ways.max())
+        if largest < _EXACT_FLOATS and not (ties and neglected):
+            ways = _share_ties(ways.astype(np.int64))
+        elif self.tolerance and largest < 1e300:
+            ways = _rounded_up(ways, roundings=2 * steps[0] + 4 * (n + 1) ** 2)
+            neglected = max(neglected, sys.float_info.min)
+        else:
+            ways = _share_ties(_from_residues(follow, 2 * int(largest) if largest < inf else 2**n))
+        overhead = contest.D * _NANOSECONDS_PER_RIVAL + ways.size * _NANOSECONDS_PER_CELL
+        return ColumnCount(ways, neglected, searching, searching + sum(steps) + overhead)
+
+
+def _share_ties(ways: NDArray[Any]) -> NDArray[Any]:
+    """The sum over t of ways[t] / (t + 1)."""
+    if len(ways) == 1:
+        return np.asarray(ways[0])
+    winners, errors, successes = np.nonzero(ways)
+    scale = lcm(*(np.unique(winners) + 1).tolist())
+    total = np.zeros(ways.shape[1:], object)
+    parts = ways[winners, errors, successes].astype(object) * (
+        scale // (winners + 1).astype(object)
+    )
+    np.add.at(total, (errors, successes), parts)
+    return np.asarray(total * mpq(1, scale))
+
+
+def _rounded_up(ways: Floats, roundings: int) -> Floats:
+    """At least the true sum over t of ways[t] / (t + 1), for `ways` computed in floats.
+
+    They are sums and products of numbers >= 0, so N roundings lose a factor (1 - 2^-53)^N at most.
+    """
+    shared = (ways / np.arange(1, len(ways) + 1)[:, None, None]).sum(axis=0)
+    return np.asarray(shared * (1 + (roundings + len(ways) + 4) * 2.0**-51))
+
+
+def _from_residues(follow: Callable[[int], Floats], bound: int) -> Exact:
+    """Whole numbers from 0 to `bound`, from their residues modulo enough primes (Garner)."""
+    primes: list[int] = []
+    digits: list[NDArray[np.int64]] = []
+    product = 1
+    while product <= bound:
+        prime = int(prev_prime(primes[-1] if primes else _MODULUS_BOUND))
+        digit = follow(prime).astype(np.int64) % prime
+        for earlier, known in zip(primes, digits, strict=True):
+            digit = (digit - known) * pow(earlier, -1, prime) % prime
+        primes.append(prime)
+        digits.append(digit)
+        product *= prime
+    cells = np.nonzero(np.any(digits, axis=0))
+    values = np.zeros(len(cells[0]), object)
+    for prime, digit in zip(reversed(primes), reversed(digits), strict=True):
+        values = values * prime + digit[cells].astype(object)
+    ways = np.zeros(digits[0].shape, object)
+    ways[cells] = values
+    return ways
+
+
+@lru_cache(maxsize=16)
+def _binomials(n: int, k: int, modulus: int) -> Floats:
+    """Pascal's triangle up to C(n, k), modulo `modulus` unless that is 0."""
+    table = np.zeros((n + 1, k + 1))
+    table[:, 0] = 1
+    with np.errstate(over="ignore"):
+        for row in range(n):
+            sums = table[row, 1:] + table[row, :-1]
+            table[row + 1, 1:] = sums % modulus if modulus else sums
+    return table

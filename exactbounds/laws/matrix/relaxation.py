@@ -1,0 +1,61 @@
+"""Upper counts for a fixed effort: the same on every machine, whatever its speed."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from exactbounds.errors import InputError, UnfinishedError
+from exactbounds.exact.rationals import rational
+from exactbounds.exact.splits import Splits
+from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.routes import QUICK_WORK, exact_tally, quick_tally, start_census
+from exactbounds.laws.matrix.spread import Spread
+from exactbounds.laws.matrix.tally import Tally
+from exactbounds.matrices.error_matrix import as_matrix
+from exactbounds.parallel import Deadline
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_WORK_PER_EFFORT = 1e10  # nanoseconds as estimated
+_GROWTH = 4  # of the work, from one pass to the next
+
+
+class UpperCounts(Spread):
+    """Counts that are at least the true ones for every column, error count and split size."""
+
+    def __init__(self, contest: Contest, tally: Tally, is_exact: bool) -> None:
+        super().__init__(contest, tally)
+        self.is_exact = is_exact
+
+
+def upper_counts(
+    matrix: Any, ell: object, *, effort: object = 1, executor: Executor | None = None
+) -> UpperCounts:
+    """Count for each column the splits on which it beats some of its rivals (pessimistic method).
+
+    With effort 0 these are the rivals that force objects into training or control, and a few that
+    differ from it on disjoint sets. More effort never gives more, and infinite effort is exact.
+
+    >>> from gmpy2 import mpq
+    >>> upper_counts([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2).tail(mpq(1, 2))
+    mpq(5,6)
+    """
+    matrix = as_matrix(matrix)
+    contest = Contest.of(matrix, Splits.checked(matrix.L, ell), "pessimistic")
+    if effort == inf:
+        return UpperCounts(contest, exact_tally(contest, inf, executor), True)
+    if (budget := float(min(rational(effort, "effort"), 10**9)) * _WORK_PER_EFFORT) < 0:
+        raise InputError(f"the effort must not be negative, but it is {effort}")
+    if tally := quick_tally(contest, min(budget, QUICK_WORK)):
+        return UpperCounts(contest, tally, True)
+    never = Deadline(inf)
+    census = start_census(contest, executor, never)
+    for tolerance in census.tolerances():
+        last = sum(census.counts[a].work for a in census.due(tolerance) if a in census.counts)
+        if census.work + _GROWTH * last > budget or not census.refine(tolerance, never):
+            break
+    if not census.is_complete:
+        raise UnfinishedError("the count of one algorithm needs too much memory")
+    return UpperCounts(contest, census.tally(), census.is_exact)

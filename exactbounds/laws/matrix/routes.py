@@ -1,0 +1,82 @@
+"""The choice among enumeration, the pass over classes of rows and the constraint counter."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from math import inf
+from typing import TYPE_CHECKING
+
+from exactbounds.errors import InputError, UnfinishedError
+from exactbounds.exact.rationals import rational
+from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.enumeration import enumerate_all, enumeration_work
+from exactbounds.laws.matrix.row_pass import pass_over_rows
+from exactbounds.laws.matrix.tally import Tally
+from exactbounds.parallel import Deadline, OutOfTimeError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from exactbounds.laws.matrix.census import Census
+
+EXACT_SECONDS = 60
+QUICK_WORK = 2e9  # nanoseconds as estimated; a matrix that needs less never loads the compiler
+
+_INSTANT_WORK = 1e7
+
+
+def checked_seconds(seconds: object) -> float:
+    """A user's time limit as a float. None is no limit."""
+    if seconds is None or seconds == inf:
+        return inf
+    if (value := rational(seconds, "seconds")) <= 0:
+        raise InputError(f"seconds must be positive, not {seconds}")
+    return float(min(value, 10**9))
+
+
+def quick_budget(seconds: float) -> float:
+    """The work that `quick_tally` may spend out of this time."""
+    return min(QUICK_WORK, max(seconds * 1e9 / 2, _INSTANT_WORK))
+
+
+def quick_tally(contest: Contest, budget: float) -> Tally | None:
+    """The exact tally, if NumPy alone can make it within `budget` nanoseconds as estimated."""
+    work = enumeration_work(contest)
+    if work > _INSTANT_WORK and (tally := pass_over_rows(contest, min(budget, work))):
+        return tally
+    return enumerate_all(contest, None, Deadline(inf)) if work <= budget else None
+
+
+def exact_tally(contest: Contest, seconds: float, executor: Executor | None) -> Tally:
+    """The exact tally by the best route, or `UnfinishedError` after `seconds`."""
+    deadline = Deadline(seconds)
+    try:
+        return quick_tally(contest, quick_budget(seconds)) or _long_tally(
+            contest, executor, deadline
+        )
+    except OutOfTimeError:
+        cause = f"it takes more than {seconds:g} s; allow more with --seconds (seconds= in Python)"
+    except UnfinishedError as error:
+        cause = str(error)
+    raise UnfinishedError(
+        f"no exact law for this matrix: {cause}. "
+        "`enclose` gives certain bounds on Q, and `sample` an estimate"
+    )
+
+
+def start_census(contest: Contest, executor: Executor | None, deadline: Deadline) -> Census:
+    """Load the constraint counter, which is not held against the deadline."""
+    with deadline.paused():
+        from exactbounds.laws.matrix.census import Census
+
+        return Census(contest, executor)
+
+
+def _long_tally(contest: Contest, executor: Executor | None, deadline: Deadline) -> Tally:
+    """The counter's work cannot be foreseen, so it gets a short try where enumeration would do."""
+    enumerating = enumeration_work(contest) / 1e9
+    if enumerating >= deadline.left:
+        return start_census(contest, executor, deadline).exact_tally(deadline)
+    with suppress(UnfinishedError):
+        return start_census(contest, executor, deadline).exact_tally(Deadline(enumerating / 4))
+    return enumerate_all(contest, executor, deadline)
