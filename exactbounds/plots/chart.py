@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from exactbounds.output_files import AnyPath
+
 if TYPE_CHECKING:
     import numpy as np
+    from matplotlib.axes import Axes
     from numpy.typing import NDArray
 
 PANEL_INCHES = (3.4, 2.6)
@@ -39,7 +42,7 @@ class Curve:
     ``area`` fills the polygon. ``edges`` are thin grey lines and ``nodes`` unjoined dots.
     """
 
-    points: Sequence[Point]
+    points: Sequence[Point] = field(repr=False)
     kind: Literal["line", "marked", "steps", "area", "edges", "nodes"]
     label: str = ""
 
@@ -52,7 +55,7 @@ class Cells:
     The grid fills the chart. A `label` asks for a colour bar.
     """
 
-    values: NDArray[np.float64]
+    values: NDArray[np.float64] = field(repr=False)
     darkest: float
     label: str = ""
 
@@ -71,6 +74,25 @@ class Chart:
     log: bool = False
     x_ticks: Sequence[int] | None = None
     y_ticks: Sequence[int] | None = None
+
+    def draw(self, ax: Axes | None) -> Chart:
+        """Draw the chart on Matplotlib axes, if there are any, and return it."""
+        if ax is not None:
+            from exactbounds.plots.canvas import draw
+
+            draw(self, ax)
+        return self
+
+    def save(self, path: AnyPath) -> None:
+        """Write the chart as .pdf, .png, .svg, or .tex for pgfplots."""
+        from exactbounds.plots.files import save
+
+        save(self, path)
+
+    def _repr_svg_(self) -> str:
+        from exactbounds.plots.files import render
+
+        return render(self, "notebook.svg").decode()
 
     @property
     def legend_columns(self) -> int:

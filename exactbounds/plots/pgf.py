@@ -39,7 +39,8 @@ def document(charts: Sequence[Chart]) -> str:
 def _axis_options(chart: Chart, position: int) -> Iterator[str]:
     width, height = PANEL_INCHES
     yield f"at={{({position * width:g}in,0)}}, width={width:g}in, height={height:g}in"
-    yield "axis on top, unbounded coords=jump, scaled ticks=false, tick align=outside, tick pos=left"
+    yield "axis on top, unbounded coords=jump, scaled ticks=false"
+    yield "tick align=outside, tick pos=left"
     yield "tick label style={/pgf/number format/.cd, fixed, precision=5, 1000 sep={}}"
     yield f"title={{{_text(chart.title)}}}"
     for axis, label, (first, last), ticks in (
@@ -60,7 +61,7 @@ def _axis_options(chart: Chart, position: int) -> Iterator[str]:
     if chart.cells is not None and chart.cells.label:
         yield "colormap={shades}{gray=(1) gray=(0)}, colorbar"
         yield f"point meta min=0, point meta max={chart.cells.darkest:.6g}"
-        yield f"colorbar style={{width=8pt, at={{(1.04,1)}}, ylabel={{{_text(chart.cells.label)}}}}}"
+        yield "colorbar style={width=8pt, at={(1.04,1)}, ylabel={" + _text(chart.cells.label) + "}}"
 
 
 def _plot(curve: Curve, pen: Pen) -> Iterator[str]:
@@ -102,7 +103,8 @@ def _rectangles(cells: Cells) -> Iterator[str]:
     yield r"\pgftransformtriangle{\pgfplotspointdescriptionxy00}{\pgfplotspointdescriptionxy10}"
     yield r"  {\pgfplotspointdescriptionxy01}\pgftransformscale{0.001}"
     yield r"\def\cell#1 #2 #3 #4 #5;{\pgfsetfillcolor{black!#1}"
-    yield r"  \pgfpathrectanglecorners{\pgfqpoint{#2pt}{#3pt}}{\pgfqpoint{#4pt}{#5pt}}\pgfusepathqfill}"
+    yield r"  \pgfpathrectanglecorners{\pgfqpoint{#2pt}{#3pt}}{\pgfqpoint{#4pt}{#5pt}}"
+    yield r"  \pgfusepathqfill}"
     for i, row in enumerate(np.rint(100 * values / cells.darkest).astype(int).tolist()):
         start = 0
         for shade, run in groupby(row):

@@ -1,0 +1,99 @@
+"""What every bound on Q offers, and the bounds that are sums of counts of splits."""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Self
+
+from gmpy2 import mpq, mpz
+
+from exactbounds.bounds.terms import Layer, Term
+from exactbounds.exact.binomials import binomial
+from exactbounds.exact.rationals import Numeric, fraction, rational
+from exactbounds.exact.splits import Splits
+from exactbounds.laws.law import Algorithm
+
+Part = tuple[Algorithm, Term, mpz | int]
+"""An algorithm or a cluster, its term, and how many algorithms share that key."""
+
+
+class Bound(ABC):
+    """An upper bound on Q = P[delta >= eps], for all three methods. It is not cut off at 1."""
+
+    def __init__(self, name: str, splits: Splits, errors: range | None = None) -> None:
+        """`errors` holds the algorithms' numbers of errors, if the bound steps only at theirs."""
+        self.name, self.splits, self._errors = name, splits, errors
+        self.L, self.ell = splits
+
+    @abstractmethod
+    def tail(self, eps: mpq) -> mpq:
+        """The bound at eps."""
+
+    @abstractmethod
+    def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
+        """The parts of which the bound at eps is the sum."""
+
+    def Q(self, eps: Numeric) -> Fraction:
+        """A number that P[delta >= eps] cannot exceed."""
+        return fraction(self.tail(rational(eps, "eps")))
+
+    def quantile(self, p: Numeric) -> Fraction:
+        """The largest eps with Q(eps) >= 1 - p. Then P[delta <= eps] > p."""
+        return fraction(self.splits.quantile(self.tail, p, self._errors))
+
+    def contribution(self, eps: Numeric) -> dict[Algorithm, Fraction]:
+        """Each one's share of Q(eps), keyed by column, by a family's indices, or by cluster."""
+        return {key: fraction(share) for key, share in self.shares(rational(eps, "eps")).items()}
+
+    def __repr__(self) -> str:
+        return f"<{self.name} bound, L = {self.L}, ell = {self.ell}>"
+
+
+class SumOfTerms(Bound):
+    """A bound that adds up counts of splits. `parts` lists the terms, and `counts` tallies them.
+
+    Only contributions go through `parts`, so a family may be far too large to list.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        splits: Splits,
+        counts: Mapping[Term, mpz | int],
+        parts: Callable[[], Iterable[Part]],
+    ) -> None:
+        errors = [term.errors for term in counts]
+        super().__init__(name, splits, range(min(errors), max(errors) + 1))
+        self._parts = parts
+        self._layers: dict[int, dict[Term, mpz | int]] = defaultdict(dict)
+        for term in sorted(counts, key=lambda term: term.place):
+            self._layers[term.errors][term] = counts[term]
+        self._sums: dict[tuple[int, int], mpz] = {}
+
+    @classmethod
+    def listed(cls, name: str, splits: Splits, terms: Iterable[tuple[Algorithm, Term]]) -> Self:
+        """The bound with one term for each algorithm or cluster."""
+        parts = [(key, term, 1) for key, term in terms]
+        return cls(name, splits, Counter(term for _, term, _ in parts), lambda: parts)
+
+    def tail(self, eps: mpq) -> mpq:
+        layers = Layer.at(self.splits, eps)
+        total = sum(self._sum(layers(errors)) for errors in self._layers)
+        return mpq(total, binomial(*self.splits))
+
+    def _sum(self, layer: Layer) -> mpz:
+        """Nearby values of eps give most layers the same threshold, so the sums are kept."""
+        key = (layer.errors, layer.threshold)
+        if key not in self._sums:
+            terms = self._layers[layer.errors].items()
+            self._sums[key] = sum((term.count(layer) * times for term, times in terms), mpz(0))
+        return self._sums[key]
+
+    def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
+        layers, total = Layer.at(self.splits, eps), binomial(*self.splits)
+        values = {}
+        for errors, terms in self._layers.items():
+            layer = layers(errors)
+            values |= {term: mpq(term.count(layer), total) for term in terms}
+        return {key: values[term] * times for key, term, times in self._parts()}

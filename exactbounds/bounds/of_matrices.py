@@ -1,0 +1,126 @@
+"""The bounds that need the error matrix itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from gmpy2 import mpq
+
+from exactbounds.bounds.bound import Bound, SumOfTerms
+from exactbounds.bounds.clusters import Cluster, Clustering
+from exactbounds.bounds.sources import source_terms
+from exactbounds.exact.rationals import Numeric, rational
+from exactbounds.exact.splits import Splits
+from exactbounds.laws.law import Algorithm
+from exactbounds.matrices.error_matrix import ErrorMatrix, as_matrix
+from exactbounds.matrices.graph import Graph
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Clusters = Iterable[Iterable[int]]
+
+
+def cover(
+    algorithms: Any,
+    ell: Numeric,
+    *,
+    clusters: Clusters | None = None,
+    shape: str = "interval",
+    tuned_at: Numeric | None = None,
+) -> Bound:
+    """The bound by covers (Frey and Tolstikhin): Q <= sum of Q(B_i).
+
+    Each cluster lies in one layer, and B_i is the interval layer or the ball layer (`shape`) around
+    it. `clusters` are lists of columns; a column that is left out stands alone. By default clusters
+    are merged while that lowers the bound at eps = `tuned_at`, or else at the median of `union`.
+
+    >>> bound = cover(["100", "010", "001", "000"], ell=2)
+    >>> bound.contribution("1/2")
+    {(0, 1, 2): Fraction(1, 1)}
+    """
+    clustering = Clustering(Graph(algorithms), shape, splitting=False)
+    return _clustered("cover", clustering, ell, clusters, tuned_at)
+
+
+def cluster(
+    algorithms: Any,
+    ell: Numeric,
+    *,
+    clusters: Clusters | None = None,
+    shape: str = "interval",
+    tuned_at: Numeric | None = None,
+) -> Bound:
+    """Frey's cluster bound, as proved: Q <= sum of P_i Q(B_i), a cover that sees splitting.
+
+    A cluster's term counts the splits with the generating objects that all its members share in
+    training, their shared prohibiting objects in control, and a member of B_i that overfits. The
+    options are those of `cover`. By default the bound is tuned at the median of `sc`, and is at
+    most `sc` there; elsewhere it may be larger.
+
+    >>> cluster(["100", "010", "000"], ell=2, clusters=[[0, 1]]).contribution("1/2")
+    {(0, 1): Fraction(2, 3), (2,): Fraction(0, 1)}
+    """
+    clustering = Clustering(Graph(algorithms), shape, splitting=True)
+    return _clustered("cluster", clustering, ell, clusters, tuned_at)
+
+
+def _clustered(
+    name: str, clustering: Clustering, ell: Numeric, groups: Clusters | None, eps: Numeric | None
+) -> Bound:
+    splits = Splits.checked(clustering.matrix.L, ell)
+
+    def bound(clusters: Iterable[Cluster]) -> Bound:
+        terms = {tuple(sorted(each.members)): clustering.term(each) for each in clusters}
+        return SumOfTerms.listed(name, splits, sorted(terms.items()))
+
+    if groups is not None:
+        return bound(clustering.given(groups))
+    if eps is None:
+        eps = bound(clustering.singles.values()).quantile("1/2")
+    return bound(clustering.found(splits, rational(eps, "tuned_at")))
+
+
+def es(algorithms: Any, ell: Numeric) -> Bound:
+    """Sokolov's bound: each algorithm a must also not lose to the best-placed source b.
+
+    Q <= sum over a of the least, over b, of the share of splits on which a overfits, has its
+    generating objects in training, and has at most |b - a| of the objects of a - b there.
+
+    >>> es(["01", "01", "00", "10"], ell=2).Q("1/2")
+    Fraction(2, 3)
+    """
+    graph = Graph(algorithms)
+    return SumOfTerms.listed("es", Splits.checked(graph.matrix.L, ell), source_terms(graph).items())
+
+
+def rivals(
+    algorithms: Any, ell: Numeric, *, effort: float = 1, executor: Executor | None = None
+) -> Bound:
+    """The rivals bound: count the splits on which an algorithm overfits and beats some rivals.
+
+    It is at most `sc`. `effort` scales a fixed amount of work, so the result does not depend on the
+    machine. More effort never gives a larger bound, and `math.inf` gives the pessimistic Q itself.
+
+    >>> rivals(["100", "010", "001", "000"], ell=2).Q("1/2")
+    Fraction(1, 1)
+    """
+    return _Rivals(as_matrix(algorithms), ell, effort, executor)
+
+
+class _Rivals(Bound):
+    def __init__(
+        self, matrix: ErrorMatrix, ell: Numeric, effort: float, executor: Executor | None
+    ) -> None:
+        from exactbounds.laws.matrix.relaxation import upper_counts
+
+        errors = range(matrix.errors.min(), matrix.errors.max() + 1)
+        super().__init__("rivals", Splits.checked(matrix.L, ell), errors)
+        self._counts = upper_counts(matrix, self.ell, effort=effort, executor=executor)
+
+    def tail(self, eps: mpq) -> mpq:
+        return self._counts.tail(eps)
+
+    def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
+        return dict(self._counts.shares(eps).items())
