@@ -1,0 +1,70 @@
+"""What `prove` and `simplify` share: a formula and its domain in, a verdict and its proof out."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from exactbounds.cli.outcome import ExitCode, Outcome
+from exactbounds.output_files import check_output, write_whole
+
+_CODES = {"proved": ExitCode.DONE, "refuted": ExitCode.REFUTED, "undefined": ExitCode.REFUTED}
+
+
+class _Answer(Protocol):
+    @property
+    def status(self) -> str: ...
+
+    @property
+    def certificate(self) -> dict[str, Any] | None: ...
+
+    def explain(self, latex: bool = False) -> str: ...
+
+    def as_json(self) -> dict[str, object]: ...
+
+
+def add_claim_options(parser: ArgumentParser, subject: str) -> None:
+    """The formula, called `subject` in the help, and the options about its domain and proof."""
+    add = parser.add_argument
+    add("formula", metavar=subject, help="claim text, or LaTeX with --latex")
+    add(
+        "--given", action="append", default=[], metavar="TEXT", help="a hypothesis; may be repeated"
+    )
+    add("--latex", action="store_true", help=f"read the {subject} as LaTeX")
+    add("--preamble", default="", metavar="TEXT", help="definitions of the LaTeX macros it uses")
+    for kind in ("rational", "integer"):
+        meaning = f"symbols that range over the {kind}s"
+        add(f"--{kind}", action="append", default=[], metavar="NAMES", help=meaning)
+    add("--seconds", default=10, metavar="N", help="the time limit (default: 10)")
+    add("--explain", action="store_true", help="also give the steps of the proof")
+    add("--explain-latex", action="store_true", help="give only those steps, as LaTeX")
+    add("--certificate", metavar="FILE", help="save the proof, for `exactbounds verify FILE`")
+
+
+def answer(args: Namespace, settle: Callable[..., _Answer]) -> Outcome:
+    """Hand the formula to `settle`, save the certificate, and say what came of it."""
+    if args.certificate:
+        check_output(args.certificate)
+    options = {"seconds": args.seconds, "rational": args.rational, "integer": args.integer}
+    result = settle(*_formula_and_given(args), **options)
+    text, data = str(result), result.as_json()
+    if args.certificate and result.certificate is not None:
+        write_whole(args.certificate, json.dumps(result.certificate) + "\n")
+    elif args.certificate:
+        text += f"\n  nothing is proved, so {args.certificate} was not written"
+    if args.explain_latex:
+        text = data["explanation"] = result.explain(latex=True)
+    elif args.explain and result.certificate is not None:
+        data["explanation"] = result.explain()
+        text += f"\n\n{data['explanation']}"
+    return Outcome(text, data, _CODES.get(result.status, ExitCode.UNFINISHED))
+
+
+def _formula_and_given(args: Namespace) -> tuple[object, list[object]]:
+    """With --latex, a hypothesis that has a backslash or a brace is LaTeX too."""
+    if not (args.latex or args.preamble):
+        return args.formula, args.given
+    from exactbounds.tex.formulas import parse_latex
+
+    given = [parse_latex(g, args.preamble) if {"\\", "{"} & set(g) else g for g in args.given]
+    return parse_latex(args.formula, args.preamble), given

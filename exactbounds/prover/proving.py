@@ -1,0 +1,108 @@
+"""`prove`: a quick look for a counterexample, then a proof, then a thorough look."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from exactbounds.claims import tree
+from exactbounds.errors import InputError
+from exactbounds.prover.problem import Problem, read_problem
+from exactbounds.prover.refutation import QUICK, THOROUGH, Refuter
+from exactbounds.prover.repair import find_repairs
+from exactbounds.prover.time_limit import checked_seconds, last_within
+from exactbounds.prover.verdict import Verdict, plain_point
+
+_PROOF_SHARE = 0.8  # of the time; the rest is kept for the thorough look
+_MARGIN = 0.9  # work stops by itself at this share of its limit, so that its worker survives
+_REPAIR_SECONDS = 4.0
+
+_Suspects = tuple[Mapping[str, Any], ...]
+
+
+def prove(
+    claim: object,
+    given: object = None,
+    *,
+    seconds: float | None = 10,
+    rational: Iterable[object] = (),
+    integer: Iterable[object] = (),
+) -> Verdict:
+    """Prove a claim at every point where the hypotheses `given` hold, or find where it fails.
+
+    The claim and each hypothesis are claim text, a tree or a SymPy relation. Free symbols range
+    over the integers, except `eps`, `z`, `x` and `y`; `rational` and `integer` name the symbols
+    that differ from this. A domain with no point is bad input.
+
+    The work runs in a worker process and ends within `seconds`. With `seconds=None` it runs in
+    this process, without a limit.
+
+    >>> prove("Sum(C(L-d-1, ell-1), (d, 0, L-ell)) == C(L, ell)", "1 <= ell <= L").status
+    'proved'
+    >>> verdict = prove("Sum((-1)**i*C(n, i), (i, 0, n)) == 0", given=["n >= 0"])
+    >>> verdict.status, verdict.counterexample, verdict.repair.description
+    ('refuted', {'n': 0}, 'if also n >= 1')
+    """
+    limit = checked_seconds(seconds)
+    problem = read_problem(claim, given, rational, integer)
+    if not tree.is_relation(problem.claim):
+        raise InputError("a claim needs a comparison such as == or <=; this is an expression")
+    start, is_timed = monotonic(), seconds is not None
+
+    def run(share: float, stage: Any, *args: object) -> Any:
+        return last_within(share if is_timed else None, stage, problem, share * _MARGIN, *args)
+
+    unknown = Verdict("unknown", problem.claim, problem.given, rationals=problem.rationals)
+    verdict: Verdict
+    verdict, suspects = run(limit * _PROOF_SHARE, _try_to_prove) or (_timed_out(unknown), ())
+    if verdict.status not in ("proved", "refuted"):
+        rest = max(limit - (monotonic() - start), limit * (1 - _PROOF_SHARE) / 2)
+        if (closer := run(rest, _look_closely, verdict, suspects)) is not None:
+            verdict = closer
+    if verdict.counterexample is None:
+        return verdict
+    rest = min(_REPAIR_SECONDS, limit - (monotonic() - start))
+    return replace(
+        verdict, find_repairs=partial(find_repairs, problem, verdict.counterexample, rest, is_timed)
+    )
+
+
+def _timed_out(verdict: Verdict) -> Verdict:
+    return replace(verdict, note="the proof search ran out of time")
+
+
+def _try_to_prove(problem: Problem, seconds: float) -> Iterator[tuple[Verdict, _Suspects]]:
+    """Ever better verdicts; each stands if time runs out before the next."""
+    deadline = monotonic() + seconds
+    refuter = Refuter(problem, seconds / 2)
+    example = refuter.example()
+    refuter.search(QUICK)
+    verdict = refuter.verdict()
+    if verdict.counterexample is not None:
+        yield verdict, ()
+        return
+    yield _timed_out(verdict), ()
+    from exactbounds.prover.certifying import certify  # slow to load, and often not needed
+
+    outcome = certify(problem, deadline - monotonic())
+    if outcome.certificate is None:
+        yield replace(verdict, left=outcome.left, note=outcome.note), outcome.suspects
+    else:
+        proved = replace(verdict, status="proved", checked="", certificate=outcome.certificate)
+        yield replace(proved, example=plain_point(example)), ()
+
+
+def _look_closely(
+    problem: Problem, seconds: float, earlier: Verdict, suspects: _Suspects
+) -> Iterator[Verdict]:
+    refuter = Refuter(problem, seconds)
+    refuter.search(QUICK, suspects)
+    refuter.search(THOROUGH, suspects)
+    if refuter.verdict().status == "unknown" and earlier.status == "unknown":
+        refuter.try_alone(refuter.example())
+    verdict = refuter.verdict()
+    if verdict.counterexample is not None:
+        yield verdict
+    elif verdict.status == "checked" and earlier.counterexample is None:
+        yield replace(earlier, status="checked", checked=verdict.checked)
