@@ -1,0 +1,98 @@
+"""Take a claim apart until each part can be translated."""
+
+from collections.abc import Iterator
+
+from exactbounds.claims import tree
+from exactbounds.claims.affine import Affine
+from exactbounds.claims.tree import Node
+from exactbounds.prover.kernel.domain import Condition
+from exactbounds.prover.kernel.goals import TreeGoal
+from exactbounds.prover.kernel.pieces import PieceReader, Scope, UntranslatableError
+from exactbounds.prover.kernel.rules import alternatives, conjuncts
+from exactbounds.prover.kernel.translation import candidates, order_for
+from exactbounds.prover.search.splitting import nonzero, undecided
+from exactbounds.prover.search.steps import Plan, split, step
+
+
+def obstacle(goal: TreeGoal) -> UntranslatableError | None:
+    """Why the claim cannot be translated as it stands, if it cannot."""
+    try:
+        step("translate").applied(goal)
+    except UntranslatableError as error:
+        return error
+    return None
+
+
+def plans(goal: TreeGoal) -> Iterator[Plan]:
+    """The ways to go on, the most promising first."""
+    if len(conjuncts(goal.claim)) > 1:
+        yield [step("each")]
+    elif (error := obstacle(goal)) is None:
+        yield [step("translate")]
+    elif options := alternatives(goal.claim):
+        if cut := next(_cuts(goal, options), None):
+            yield cut
+        else:
+            yield from ([step("pick", choice=i)] for i in range(len(options)))
+    elif isinstance(error.doubt, Condition):
+        yield from _sign_cuts(goal, error.doubt)
+    elif isinstance(error.doubt, tree.Call):
+        yield from _orders(goal, error.doubt)
+
+
+def _cuts(goal: TreeGoal, options: list[Node]) -> Iterator[Plan]:
+    """Split where a simple alternative begins or ends to hold."""
+    for option in options:
+        reader = PieceReader(goal.domain)
+        try:
+            cells = reader.cells(option, Scope())
+        except UntranslatableError:
+            continue
+        for cell in cells if reader.domain is goal.domain else ():
+            yield from ([split(row)] for row in undecided(cell.rows, goal.domain))
+            yield from ([split(*guard)] for guard in cell.guards)
+
+
+def _sign_cuts(goal: TreeGoal, doubt: Condition) -> Iterator[Plan]:
+    """Split on a condition that the claim needs. Where it fails, the domain must be empty."""
+    domain = goal.domain
+    if not domain.names.issuperset(doubt.poly.degrees) or domain.shows(doubt.negated()):
+        return
+    if doubt.relation != "!=":
+        yield [split(*doubt)]
+    elif plan := nonzero((factor for factor, _ in doubt.poly.factors[1]), domain):
+        yield plan
+
+
+def _orders(goal: TreeGoal, node: tree.Call) -> Iterator[Plan]:
+    """Prove that one argument of Min, Max or Abs is its value, or split until one is."""
+    for chosen in candidates(node):
+        yield [step("order", larger=str(a), smaller=str(b)) for a, b in order_for(node, chosen)]
+    yield from list(_turning_points(goal, node))[:2]
+
+
+def _turning_points(goal: TreeGoal, node: tree.Call) -> Iterator[Plan]:
+    """Splits where two arguments of the same function meet, or where a sum becomes empty."""
+    reader = PieceReader(goal.domain)
+    calls = [part for part in tree.walk(node) if isinstance(part, tree.Call) and part is not node]
+    pairs = [
+        pair
+        for a in calls
+        for b in calls
+        if a.name == b.name and a != b
+        for pair in zip(a.args, b.args, strict=False)
+    ]
+    pairs += [
+        (part.hi + 1, part.lo) for part in tree.walk(goal.claim) if isinstance(part, tree.Fold)
+    ]
+    rows: list[Affine] = []
+    for a, b in pairs:
+        if tree.free_symbols(a, b) <= goal.domain.names:
+            try:
+                cells = reader.cells(tree.compare(a, ">=", b), Scope())
+            except UntranslatableError:
+                continue
+            rows += [
+                row for cell in cells for row in cell.rows if goal.domain.names >= {*row.names}
+            ]
+    return ([split(row)] for row in undecided(set(rows), goal.domain))

@@ -1,0 +1,107 @@
+"""Draw linear conclusions, or a contradiction, from the non-linear facts of a domain."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+from exactbounds.claims.affine import Affine
+from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, signs_of_sum, tight
+from exactbounds.prover.kernel.goals import Goal
+from exactbounds.prover.kernel.polynomials import ONE, Polynomial
+from exactbounds.prover.search.positivity import nonnegative_parts, oriented
+from exactbounds.prover.search.sampling import points
+from exactbounds.prover.search.splitting import undecided
+from exactbounds.prover.search.steps import Plan, split, step
+
+_MOST_CONCLUSIONS = 60
+_SAMPLES = 6
+
+
+class Conclusion(NamedTuple):
+    """A condition `>= 0` or `> 0`, and multiples of facts that add up to its polynomial."""
+
+    condition: Condition
+    parts: tuple[Polynomial, ...]
+
+
+def rational_part(poly: Polynomial, domain: Domain) -> Polynomial:
+    """The monomials that have a rational variable."""
+    return poly - poly.substitute(dict.fromkeys(domain.rationals, 0))
+
+
+def _weights(a: Polynomial, b: Polynomial, domain: Domain) -> Iterator[tuple[Polynomial, ...]]:
+    """Positive multipliers with which a rational variable, or a product of integers, cancels."""
+    shared = sorted(domain.rationals.intersection(a.degrees, b.degrees))
+    pairs = [(a - a.substitute({name: 0}), b - b.substitute({name: 0})) for name in shared]
+    if domain.rationals.isdisjoint([*a.degrees, *b.degrees]):
+        theirs = dict(b.monomials)
+        common = [(c, theirs[key]) for key, c in a.monomials if key in theirs and _is_product(key)]
+        pairs = [(ONE * c, ONE * d) for c, d in common[:1]]
+    for ours, others in pairs:
+        divisor = ours.gcd(others)
+        for s in (1, -1):
+            weights = (others.over(divisor * -s) or ONE, ours.over(divisor * s) or ONE)
+            if all(domain.signs(weight) == SIGNS[">"] for weight in weights):
+                yield weights
+
+
+def _is_product(monomial: tuple[tuple[str, int], ...]) -> bool:
+    return sum(power for _, power in monomial) > 1
+
+
+@lru_cache(maxsize=2000)
+def conclusions(domain: Domain) -> list[Conclusion]:
+    """The facts, and their positive combinations in which the non-linear parts cancel."""
+    found = [Conclusion(fact, (fact.poly,)) for fact in oriented(domain.facts)]
+    for _ in range(max(1, len(domain.rationals))):
+        for first, second in combinations(found[:_MOST_CONCLUSIONS], 2):
+            (a, a_relation), (b, b_relation) = first.condition, second.condition
+            for u, v in _weights(a, b, domain):
+                condition = Condition(a * u + b * v, min(a_relation, b_relation))
+                if all(condition != known.condition for known in found):
+                    parts = (*(p * u for p in first.parts), *(p * v for p in second.parts))
+                    found.append(Conclusion(condition, parts))
+    return found
+
+
+def implied_rows(domain: Domain) -> list[Affine]:
+    """The conclusions that are linear."""
+    return [
+        tight(row) for found in conclusions(domain) for row in domain.reduced(found.condition)[0]
+    ]
+
+
+def contradictions(goal: Goal) -> Iterator[Plan]:
+    """Show that the domain has no point."""
+    domain = goal.domain
+    for (poly, _), parts in conclusions(domain):
+        if _are_absurd([*parts, -poly], domain):
+            yield [step("absurd", parts=[*parts, -poly])]
+    if not domain.facts or points(domain, _SAMPLES):
+        return
+    for (poly, relation), parts in reversed(conclusions(domain)):
+        for margin in (0,) if relation == ">" else (1, 0):
+            rest = nonnegative_parts(-poly - margin, domain)
+            if rest is not None and _are_absurd(
+                everything := [*parts, *rest, ONE * margin], domain
+            ):
+                yield [step("absurd", parts=everything)]
+
+
+def _are_absurd(parts: list[Polynomial], domain: Domain) -> bool:
+    return 0 not in signs_of_sum([domain.signs(part) for part in parts])
+
+
+def linear_conclusions(goal: Goal) -> Iterator[Plan]:
+    """Add to the domain a row that follows from its facts."""
+    return ([split(row)] for row in undecided(implied_rows(goal.domain), goal.domain))
+
+
+def factor_signs(goal: Goal) -> Iterator[Plan]:
+    """Split by the sign of a factor of a fact."""
+    for fact in goal.domain.facts:
+        factors = fact.poly.factors[1]
+        for factor, _ in factors if sum(power for _, power in factors) > 1 else ():
+            if len(signs := goal.domain.signs(factor)) > 1:
+                yield [split(factor, ">" if 1 in signs else "<")]

@@ -1,0 +1,111 @@
+"""Write a polynomial as a sum of products of things that are known to be >= 0 (Handelman)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations
+
+from flint import fmpq, fmpq_mat
+
+from exactbounds.claims.affine import Affine
+from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Condition, Domain, Rows, needed_rows
+from exactbounds.prover.kernel.limits import check_time
+from exactbounds.prover.kernel.polynomials import ONE, Polynomial, polynomial
+from exactbounds.prover.search.sampling import points, poly_at
+
+_MOST_PRODUCTS = 1500
+_MOST_PIVOTS = 600
+_SAMPLES = 12
+
+
+def oriented(facts: Sequence[Condition]) -> list[Condition]:
+    """The facts that are inequalities, each as `poly >= 0` or `poly > 0`."""
+    return [
+        Condition(fact.poly * s, ">=" if 0 in SIGNS[fact.relation] else ">")
+        for fact in facts
+        for s in (1, -1)
+        if -s not in SIGNS[fact.relation]
+    ]
+
+
+@lru_cache(maxsize=2000)
+def nonnegative_parts(
+    poly: Polynomial, domain: Domain, rows: Rows = NO_ROWS
+) -> list[Polynomial] | None:
+    """Polynomials that add up to `poly` and are visibly >= 0 wherever `rows` hold."""
+    if domain.shows(Condition(poly, ">="), rows):
+        return [poly]
+    names = domain.names.union(*(row.names for row in rows))
+    region = replace(domain, names=names, rows=domain.rows | rows)
+    if any(poly_at(poly, point) < 0 for point in points(region, _SAMPLES)):
+        return None
+    known = ONE
+    for factor, power in poly.factors[1]:
+        for candidate in (factor**power, -(factor**power), factor ** (power - power % 2)):
+            if domain.shows(Condition(candidate, ">="), rows):
+                known *= candidate
+                break
+    rest = poly.over(known) or ONE
+    parts = _handelman(rest, _generators(rest, region))
+    return None if parts is None else [part * known for part in parts]
+
+
+def _generators(poly: Polynomial, region: Domain) -> list[Polynomial]:
+    rows = needed_rows(region.rows, replace(region, rows=NO_ROWS))
+    found = [polynomial(row) for row in sorted(rows)]
+    found += [
+        f.poly for f in oriented(region.facts) if f.poly.degrees.keys() <= poly.degrees.keys()
+    ]
+    return found
+
+
+def _squares(poly: Polynomial) -> list[Polynomial]:
+    variables = [Affine.of(name) for name, degree in poly.degrees.items() if degree > 1]
+    forms = [v + c for v in variables for c in (0, -1, 1, -2)]
+    forms += [a + b * s for a, b in combinations(variables, 2) for s in (1, -1)]
+    return [polynomial(form) ** 2 for form in forms]
+
+
+def _handelman(poly: Polynomial, generators: list[Polynomial]) -> list[Polynomial] | None:
+    for basis in (generators, generators + _squares(poly)):
+        products = [ONE]
+        for generator in basis:
+            layer = products
+            while layer := [
+                p * generator for p in layer if p.degree + generator.degree <= poly.degree
+            ]:
+                products = products + layer
+                if len(products) > _MOST_PRODUCTS:
+                    return None
+        if (weights := _combination(products, poly)) is not None:
+            return [products[j] * weight for j, weight in weights.items()]
+    return None
+
+
+def _combination(columns: list[Polynomial], target: Polynomial) -> dict[int, fmpq] | None:
+    """Positive weights that combine some of the columns to the target, by the simplex method."""
+    tables = [dict(poly.monomials) for poly in (*columns, target)]
+    keys = sorted({key for table in tables for key in table})
+    rows = [
+        [table.get(key, fmpq(0)) * (-1 if tables[-1].get(key, 0) < 0 else 1) for table in tables]
+        for key in keys
+    ]
+    rows.append([sum(column, fmpq(0)) for column in zip(*rows, strict=True)])
+    tableau, height, last = fmpq_mat(rows), len(keys), len(columns)
+    basis: dict[int, int] = {}
+    for _ in range(_MOST_PIVOTS):
+        check_time()
+        if not tableau[height, last]:
+            return {j: tableau[i, last] for i, j in basis.items() if tableau[i, last]}
+        j = max(range(last), key=lambda j: tableau[height, j])
+        if tableau[height, j] <= 0:
+            return None
+        *_order, i = min(
+            (tableau[i, last] / tableau[i, j], i in basis, i)
+            for i in range(height)
+            if tableau[i, j] > 0
+        )
+        column = fmpq_mat([[tableau[r, j] - (r == i)] for r in range(height + 1)])
+        tableau -= column * (fmpq_mat([[tableau[i, c] for c in range(last + 1)]]) / tableau[i, j])
+        basis[i] = j
+    return None

@@ -1,0 +1,98 @@
+"""Remove one index from a term, by Gosper's algorithm or by a lemma."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, product
+
+from exactbounds.claims.affine import Affine
+from exactbounds.prover.kernel.goals import TermGoal
+from exactbounds.prover.kernel.polynomials import ZERO
+from exactbounds.prover.kernel.terms import Term, index, index_name
+from exactbounds.prover.search.lemmas import Match, matches
+from exactbounds.prover.search.ratios import Ratio, Shift, slope
+from exactbounds.prover.search.splitting import is_sliver, nonzero
+from exactbounds.prover.search.steps import Plan, deepest, move, outcome, step, weight
+from exactbounds.prover.search.telescoping import ansatz, telescoper
+
+_STEEPEST_ROW = 4
+
+
+def directions(names: list[str], most: int) -> Iterator[dict[str, int]]:
+    """The shifts by 1 or -1 of up to `most` of the variables."""
+    for size in range(1, most + 1):
+        for chosen in combinations(names, size):
+            for signs in product((1, -1), repeat=size):
+                yield dict(zip(chosen, signs, strict=True))
+
+
+def _lines(term: Term) -> list[dict[str, int]]:
+    """The directions in which to sum, those that change the least first."""
+
+    def cost(shift: Shift) -> tuple[bool, int, int]:
+        steep = any(abs(slope(row, shift)) > 1 for row in term.support)
+        return steep, sum(abs(slope(form, shift)) for form in term.f + term.g), len(shift)
+
+    lines = [
+        shift
+        for shift in directions(term.indices, 3)
+        if shift[min(shift)] == 1
+        and all(abs(slope(row, shift)) <= _STEEPEST_ROW for row in term.region)
+    ]
+    calm = max(cost({name: 1})[1] for name in term.indices)
+    return sorted((s for s in lines if len(s) == 1 or cost(s)[1] <= calm), key=cost)
+
+
+def _turned(term: Term, shift: Shift) -> tuple[Plan, Term]:
+    """The move that makes a direction that of the last index, and the term after it."""
+    last = index(term.depth - 1)
+    others = [name for name in term.indices if name != min(shift)]
+    images = {name: index(i) for i, name in enumerate(others)}
+    images = {name: images.get(name, Affine()) + last * shift.get(name, 0) for name in term.indices}
+    turned = term.substitute(images)
+    return ([] if turned == term else [move(term, list(images.values()))]), turned
+
+
+def summable(goal: TermGoal) -> list[Term]:
+    """The deepest sums, but for those that a split of the domain would simplify first."""
+    return [term for term in deepest(goal) if term.depth and not is_sliver(term, goal.domain)]
+
+
+def by_telescoping(goal: TermGoal) -> Iterator[Plan]:
+    """Subtract G(v + 1) - G(v), where that equals a summand away from its edges."""
+    for term in summable(goal):
+        for shift in _lines(term):
+            turn, turned = _turned(term, shift)
+            block = ansatz(turned, turned.indices[-1:], {}, 0)
+            if block is None or (found := telescoper([block])) is None:
+                continue
+            (divisor,) = found.coefficients
+            awkward = [p for p in Ratio.of(divisor).powers if goal.domain.integer_form(p) is None]
+            if (splits := nonzero(awkward, goal.domain, turned.support)) is not None:
+                yield [*splits, *turn, step("move", moves=found.moves(goal.domain, divisor))]
+
+
+def completions(goal: TermGoal) -> Iterator[Plan]:
+    """Subtract the sum of a summand over all integers, and add its closed form."""
+    for term in summable(goal) if goal.lemmas else ():
+        for shift in _lines(term):
+            turn, turned = _turned(term, shift)
+            for match in matches(turned, index_name(term.depth - 1)):
+                instances = list(_instances(match, turned))
+                yield [*turn, step("use", lemma=match.lemma, instances=instances)]
+
+
+def by_lemma(goal: TermGoal) -> Iterator[Plan]:
+    """The completions that leave no sum of the same depth behind."""
+    for plan in completions(goal):
+        if (after := outcome(goal, plan)) is not None and weight(after) < weight(goal):
+            yield plan
+
+
+def _instances(match: Match, term: Term) -> Iterator[tuple[Term, dict[str, Affine]]]:
+    """Write the polynomial in falling powers of v + a, each of which only lowers a."""
+    name, a, poly = index_name(term.depth - 1), match.values["a"], term.poly
+    while poly:
+        if c := poly.substitute({name: -a}):
+            factor = replace(match.rest(a), poly=-c, depth=term.depth - 1)
+            yield factor, {**match.values, "a": a}
+        poly, a = (poly - c).over(Affine.of(name) + a) or ZERO, a - 1
