@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
+    from exactbounds.prover.proving import prove as prove
+    from exactbounds.prover.verdict import Verdict as Verdict
+    from exactbounds.referee.matching.checking import check as check
     from exactbounds.referee.section import Cases as Cases
     from exactbounds.referee.section import Section as Section
     from exactbounds.referee.small import SmallCase as SmallCase
@@ -40,6 +43,9 @@ if TYPE_CHECKING:
     from exactbounds.tex.formulas import parse_latex as parse_latex
 
 _HOMES = {
+    "prove": "prover.proving",
+    "Verdict": "prover.verdict",
+    "check": "referee.matching.checking",
     "Cases": "referee.section",
     "SmallCase": "referee.small",
     "sweep": "experiments.sweeps",
