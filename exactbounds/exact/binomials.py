@@ -5,6 +5,7 @@ from math import log1p, log2
 from gmpy2 import comb, divexact, fac, iroot, mpz, primorial
 
 from exactbounds.errors import LimitError, UndefinedError
+from exactbounds.exact.series import series
 
 MAX_BITS = 2**26
 """GMP aborts the process when a number outgrows memory, so sizes are estimated first."""
@@ -79,9 +80,27 @@ def lcm_up_to(n: int) -> mpz:
     return result
 
 
-def binomial_row(n: int, top: int) -> list[mpz]:
-    """C(n, 0), C(n, 1), ..., C(n, top), for n >= 0."""
-    row = [mpz(1)]
-    for r in range(top):
+def binomial_row(n: int, top: int, start: int = 0) -> list[mpz]:
+    """C(n, start), ..., C(n, top), for n >= 0 and start >= 0."""
+    row = [binomial(n, start)] if start <= top else []
+    for r in range(start, top):
         row.append(divexact(row[-1] * (n - r), r + 1))
-    return row[: top + 1]
+    return row
+
+
+def binomial_sum(n: int, first: int, last: int) -> mpz:
+    """The sum of C(n, r) over first <= r <= last, in time that grows with its shorter side.
+
+    >>> binomial_sum(4, 1, 9), binomial_sum(4, 2, 1)
+    (mpz(15), mpz(0))
+    """
+    first, last = max(first, 0), min(last, n)
+    if first > last:
+        return mpz(0)
+    if 2 * (last - first) > n:
+        require_bits(n, "a sum of binomials")
+        return (mpz(1) << n) - binomial_sum(n, 0, first - 1) - binomial_sum(n, 0, n - last - 1)
+    bits = binomial_bits(n, min(max(n // 2, first), last))
+    require_bits(4 * bits, "the work on a sum of binomials")
+    p, q = range(n - first, n - last - 1, -1), range(first + 1, last + 2)
+    return series(binomial(n, first), p, q, bits=int(bits))

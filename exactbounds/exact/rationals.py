@@ -2,6 +2,7 @@
 
 import numbers
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, SupportsFloat, TypeAlias, cast
 
@@ -51,6 +52,14 @@ def integer(value: object, name: str = "the value") -> int:
     return int(number)
 
 
+def at_least(least: int, value: object, name: str) -> int:
+    """`value` as an int that must not be below `least`."""
+    number = integer(value, name)
+    if number < least:
+        raise InputError(f"need {name} >= {least}, but {name} = {mpz(number)}")
+    return number
+
+
 def integer_between(value: object, name: str, top: int, top_name: str) -> int:
     """`value` as an int that must lie in 0..top."""
     number = integer(value, name)
@@ -58,6 +67,14 @@ def integer_between(value: object, name: str, top: int, top_name: str) -> int:
         facts = f"{name} = {mpz(number)} and {top_name} = {mpz(top)}"
         raise InputError(f"need 0 <= {name} <= {top_name}, but {facts}")
     return number
+
+
+def exact_sum(terms: Iterable[mpq]) -> mpq:
+    """The sum, taken in pairs so that unlike denominators grow slowly."""
+    parts = list(terms)
+    while len(parts) > 1:
+        parts = [sum(parts[i : i + 2]) for i in range(0, len(parts), 2)]
+    return parts[0] if parts else mpq(0)
 
 
 def fraction(value: mpq | mpz | int) -> Fraction:

@@ -1,6 +1,6 @@
 """The splits of L objects into ell for training and k for control, and the values of delta."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import gcd, isfinite
 from typing import NamedTuple
 
@@ -67,7 +67,9 @@ class Splits(NamedTuple):
         a, b = eps.numerator, eps.denominator
         return int(-((-a * self.k * self.ell - train * self.L * b) // (self.ell * b)))
 
-    def quantile(self, Q: Callable[[mpq], mpq], p: object, errors: range | None = None) -> mpq:
+    def quantile(
+        self, Q: Callable[[mpq], mpq], p: object, errors: Sequence[int] | None = None
+    ) -> mpq:
         """The largest eps with Q(eps) >= 1 - p, for a falling Q that steps at values of delta.
 
         If every algorithm's number of errors lies in `errors`, saying so saves calls of Q.
@@ -88,7 +90,7 @@ class Splits(NamedTuple):
             tried.append((x, normal_score(mpq(value)) - aim))
         return mpq(low, unit)
 
-    def _gap(self, x: int, direction: int, errors: range | None) -> int:
+    def _gap(self, x: int, direction: int, errors: Sequence[int] | None) -> int:
         """How far it is from x, up or down, to a value of ell k delta = errors ell - train L."""
         if errors is None or errors[_FEW_COUNTS:]:
             return -direction * x % gcd(self.ell, self.L)

@@ -78,14 +78,28 @@ class Members:
         return _graph(self.condition, self.ordered)
 
     @cached_property
+    def layered_condition(self) -> Condition:
+        """The condition, with the limit that `layers` puts on the errors."""
+        if self.layers is None:
+            return self.condition
+        steps = {str(block.index): -block.step for block in self.indexed}
+        room = Affine.build(steps, self.least_errors - self.fixed_errors + self.layers)
+        return joined(True, [self.condition, decided(room, bounds_of(self.indexed))])
+
+    @cached_property
     def levels(self) -> list[Level]:
         """The graph."""
         if self.layers is None:
             return self._unlayered
-        steps = {str(block.index): -block.step for block in self.indexed}
-        room = Affine.build(steps, self.least_errors - self.fixed_errors + self.layers)
-        within = decided(room, bounds_of(self.indexed))
-        return _graph(joined(True, [self.condition, within]), self.ordered)
+        return _graph(self.layered_condition, self.ordered)
+
+    @cached_property
+    def index_vectors(self) -> int:
+        """How many there are."""
+        counts = [1]
+        for level in reversed(self.levels):
+            counts = [sum((e.hi - e.lo + 1) * counts[e.target] for e in edges) for edges in level]
+        return counts[0]
 
     @cached_property
     def least_errors(self) -> int:

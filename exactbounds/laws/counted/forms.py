@@ -1,0 +1,85 @@
+"""The shapes of description that have a fast route. `shapes` recognises them."""
+
+from typing import NamedTuple, TypeAlias
+
+from exactbounds.families.members import Members
+
+Key: TypeAlias = tuple[int, ...]
+
+
+class Star(NamedTuple):
+    """Chains of one step, of which at most one has a nonzero index. The index is the *level*."""
+
+    lengths: tuple[int, ...]
+    step: int
+
+
+class Stars(NamedTuple):
+    """Independent stars. With a `cap` they have one step, and their levels sum to at most that."""
+
+    stars: tuple[Star, ...]
+    cap: int | None
+
+
+class Interval(NamedTuple):
+    """One free block, with low <= index <= high."""
+
+    size: int
+    low: int
+    high: int
+
+
+class Pair(NamedTuple):
+    """Two algorithms with no error in common: the keys, and the errors, of the first and second."""
+
+    keys: tuple[Key, Key]
+    errors: tuple[int, int]
+
+
+class Ball(NamedTuple):
+    """Two free blocks that fill the sample, with centre - t + u <= radius and t + u <= most.
+
+    The centre errs on the first block, or on the second if the ball is `flipped`.
+    """
+
+    centre: int
+    radius: int
+    most: int
+    flipped: bool
+
+
+class Layer(NamedTuple):
+    """Two free blocks that fill the sample, with t + u = errors and low <= t <= high."""
+
+    first: int
+    errors: int
+    low: int
+    high: int
+
+
+class Parts(NamedTuple):
+    """Independent groups of blocks, each under any closed condition."""
+
+    parts: tuple[Members, ...]
+
+
+Form: TypeAlias = Stars | Interval | Pair | Ball | Layer | Parts
+
+
+class Shape(NamedTuple):
+    """A family as a form, which is None if the condition is not closed.
+
+    Blocks on which all algorithms agree are no part of the form. They add `errors`, and their
+    indices are the `constants`. The form's key followed by the constants, picked in `order`,
+    is the family's key.
+    """
+
+    form: Form | None
+    members: Members
+    errors: int
+    constants: Key
+    order: Key
+
+    def key(self, own: Key) -> Key:
+        """The family's key for one of the form's."""
+        return tuple(map((own + self.constants).__getitem__, self.order))

@@ -1,0 +1,85 @@
+"""The objects on which every algorithm errs.
+
+No method looks at them, so they only add a hypergeometric number s to the training errors.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from gmpy2 import divexact, mpq, mpz
+
+from exactbounds.exact.binomials import binomial
+from exactbounds.exact.series import Integer
+from exactbounds.exact.splits import Splits
+from exactbounds.exact.tails import shorter_first, support
+from exactbounds.exact.walker import TailWalker
+from exactbounds.laws.counted.scale import Point, Scale
+
+_NEAR = 24
+_MAX_WALKERS = 8
+
+
+class Marked:
+    """m marked objects, and the law of the number s of them in training, `low` <= s <= `high`."""
+
+    def __init__(self, splits: Splits, m: int) -> None:
+        self.splits, self.m = splits, m
+        self.low, self.high = support(splits.L, splits.ell, m)
+        self._drawn, self._marked = shorter_first(splits.L, splits.ell, m)
+        self._walker = TailWalker()  # kept, so a sweep sums only the terms between its points
+
+    @cached_property
+    def total(self) -> mpz:
+        """The denominator of the counts."""
+        return binomial(self.splits.L, self._drawn)
+
+    def count_up_to(self, z: int, scale: Scale | None = None) -> mpz:
+        """P[s <= z], out of `total` or in the given scale."""
+        if z >= self.high:
+            return scale.total if scale else self.total
+        count = self._walker.at(self.splits.L, self._drawn, self._marked, z)
+        return divexact(count * scale.total, self.total) if scale and count else count
+
+    def count_between(self, first: int, last: int) -> mpz:
+        """P[first <= s <= last], out of `total`."""
+        return -self.count_up_to(first - 1) + self.count_up_to(last)
+
+    def up_to(self, z: int) -> mpq:
+        """P[s <= z]."""
+        if not self.low <= z < self.high:
+            return mpq(int(z >= self.high))
+        return mpq(self.count_up_to(z), self.total)
+
+    def counts(self, values: Iterable[int]) -> Iterable[mpz]:
+        """P[s] out of `total`, for each of the values."""
+        return self._own_scale.counts(self._marked, [(s, 0, 0) for s in values])
+
+    def weighted(self, values: range, weights: Sequence[Integer]) -> mpz:
+        """The sum of weight * P[s] over the values, out of `total`."""
+        return self._own_scale.weighted(self._marked, [(s, 0, 0) for s in values], weights)
+
+    @property
+    def _own_scale(self) -> Scale:
+        return Scale(Splits(self.splits.L, self._drawn), self.total)
+
+
+def counts_up_to(scale: Scale, m: int, points: Iterable[Point]) -> dict[Point, mpz]:
+    """For each (z, u, v), the count of the monomial (u, v) with s <= z.
+
+    The points usually lie on a few lines, and each line gets a walker of its own.
+    """
+    L, ell = scale.L, scale.ell
+    walkers: list[TailWalker] = []
+    places: list[Point] = []
+    found = {}
+    for point in sorted(points):
+        z, u, v = point
+        distances = [abs(z - z0) + abs(u - u0) + abs(v - v0) for z0, u0, v0 in places]
+        if min(distances, default=_NEAR) >= _NEAR and len(places) < _MAX_WALKERS:
+            walkers.append(TailWalker(scale))
+            places.append(point)
+            distances.append(0)
+        nearest = distances.index(min(distances))
+        places[nearest] = point
+        found[point] = walkers[nearest].at(L - u - v, ell - u, m, z)
+    return found

@@ -1,0 +1,40 @@
+"""The events of independent parts, multiplied as polynomials in several variables."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import prod
+
+from flint import fmpz_mpoly_ctx
+from gmpy2 import mpz
+
+from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.laws.counted.events import Events, Outcome, Polynomial
+
+_PRODUCTS_PER_STEP = 10
+
+
+def independent_events(factors: Sequence[Events]) -> Events:
+    """The events of choosing in each part on its own: keys are joined and errors add."""
+    ring = fmpz_mpoly_ctx.get(("key", "train", "errors", "Y"))
+    X = 1 - ring.gen(3)
+    choices = [sorted({outcome.key for outcome in factor.polynomials}) for factor in factors]
+    require_room("the selection", prod(map(len, choices)))
+    keys: list[tuple[int, ...]] = [()]
+    result = ring.constant(1)
+    for factor, own_keys in zip(factors, choices, strict=True):
+        position = {key: i * len(keys) for i, key in enumerate(own_keys)}
+        keys = [key + own for own in own_keys for key in keys]
+        by_power_of_X: dict[int, dict[tuple[int, ...], int]] = defaultdict(dict)
+        for (key, train, errors), polynomial in factor.polynomials.items():
+            for (u, v), weight in polynomial.items():
+                by_power_of_X[u][position[key], train, errors, v] = int(weight)
+        require_time("the product", sum(u * len(terms) for u, terms in by_power_of_X.items()))
+        own = sum(X**u * ring.from_dict(terms) for u, terms in by_power_of_X.items())
+        require_time("the product", len(result) * len(own) // _PRODUCTS_PER_STEP)
+        result *= own
+        require_room("the law", len(result))
+    found: dict[Outcome, Polynomial] = defaultdict(dict)
+    found |= {Outcome(key, 0, 0): {} for key in keys if key}  # also those never chosen
+    for (place, train, errors, v), weight in result.terms():
+        found[Outcome(keys[place], int(train), int(errors))][0, int(v)] = mpz(weight)
+    return Events(dict(found), prod(factor.denominator for factor in factors))

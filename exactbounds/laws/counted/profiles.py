@@ -1,0 +1,87 @@
+"""How many extra errors the choice from stars has, as polynomials in Y."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeAlias
+
+from exactbounds.exact.binomials import binomial_row
+from exactbounds.exact.series import Integer
+from exactbounds.laws.counted.effort import require_room
+from exactbounds.laws.counted.events import Polynomial
+from exactbounds.laws.counted.forms import Star
+
+Row: TypeAlias = dict[int, Integer]
+"""A polynomial in Y: {power: coefficient}, by rising powers."""
+
+
+class Profile(ABC):
+    """The chosen member has `step` * level extra errors, with 0 <= level <= `top`.
+
+    The rows are probabilities times `denominator`.
+    """
+
+    step: int
+    top: int
+    denominator: Integer = 1
+
+    @abstractmethod
+    def reach(self, level: int) -> Row:
+        """P[the level is at least this], for 1 <= level <= top."""
+
+    def prepare(self, levels: range) -> None:
+        """Get ready to give `reach` at these levels, or refuse if that is too much."""
+        require_room("the law", len(levels))
+
+    def exact(self, last: int) -> list[Row]:
+        """P[the level is d] for each d <= last."""
+        last = min(last, self.top)
+        levels = range(1, min(last + 1, self.top) + 1)
+        self.prepare(levels)
+        rows = [{0: self.denominator}, *map(self.reach, levels), {}]
+        return [combined([(1, rows[d]), (-1, rows[d + 1])]) for d in range(last + 1)]
+
+    def mean(self) -> Row:
+        """The mean level."""
+        levels = range(1, self.top + 1)
+        self.prepare(levels)
+        return combined((1, self.reach(level)) for level in levels)
+
+
+class PessimisticStar(Profile):
+    """The longest run wins: it reaches level d unless all c chains that long are broken by then.
+
+    So reach(d) = 1 - (1 - Y**(d step))**c.
+    """
+
+    def __init__(self, star: Star) -> None:
+        self._lengths = sorted(star.lengths)
+        self.step, self.top = star.step, max(star.lengths, default=0)
+
+    def prepare(self, levels: range) -> None:
+        require_room("the law", len(levels) * len(self._lengths), len(self._lengths))
+
+    def reach(self, level: int) -> Row:
+        chains, run = len(self._lengths) - bisect_left(self._lengths, level), level * self.step
+        return {i * run: weight for i, weight in _inclusion_exclusion(chains)}
+
+
+@lru_cache(maxsize=8)
+def _inclusion_exclusion(count: int) -> list[tuple[int, Integer]]:
+    return [(i, -((-1) ** i) * ways) for i, ways in enumerate(binomial_row(count, count, 1), 1)]
+
+
+def combined(terms: Iterable[tuple[Integer, Row]]) -> Row:
+    """The sum of factor * row."""
+    total: Row = defaultdict(int)
+    for factor, row in terms:
+        for power, weight in row.items():
+            total[power] += factor * weight
+    return {power: total[power] for power in sorted(total) if total[power]}
+
+
+def in_Y(row: Row) -> Polynomial:
+    """The row as a polynomial in X and Y."""
+    return {(0, power): weight for power, weight in row.items()}

@@ -1,0 +1,86 @@
+"""The randomized choice from one star.
+
+If the chains' runs in control total S levels, each of 1 + S members is chosen with probability
+1/(1 + S), the integral of U**S over 0 <= U <= 1. With y = Y**step and V = U y, a chain of length
+D adds the factor (1 - y) (1 + V + ... + V**(D - 1)) + V**D under that integral.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+
+from flint import fmpq_poly, fmpz_poly
+
+from exactbounds.exact.binomials import binomial_row, lcm_up_to
+from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.laws.counted.forms import Star
+from exactbounds.laws.counted.profiles import Profile, Row
+
+
+class RandomStar(Profile):
+    """The profile of a star under the randomized method."""
+
+    def __init__(self, star: Star) -> None:
+        self._chains = Counter(filter(None, star.lengths))
+        self._count, self._levels = self._chains.total(), sum(star.lengths)
+        self.step, self.top = star.step, max(star.lengths)
+        self.prepare(range(1))
+        self.denominator = lcm_up_to(self._levels + 1)
+        self._others = cache(self._product_without)
+        self._rows: dict[int, Row] = {}
+
+    def prepare(self, levels: range) -> None:
+        entries, bits = len(levels) * self._levels, 2 * self._levels
+        require_time("the law", entries * (2 + self._count * len(self._chains) // 2), bits)
+        require_room("the law", max(entries, self._count * self._levels), bits)
+
+    def reach(self, level: int) -> Row:
+        if level not in self._rows:
+            self._rows[level] = self._over_all_chains(lambda run: max(0, run - level + 1))
+        return self._rows[level]
+
+    def mean(self) -> Row:
+        return self._over_all_chains(lambda run: run * (run + 1) // 2)
+
+    def chosen(self, length: int, level: int) -> Row:
+        """P[the member at this level of one chain of this length is chosen]."""
+        if not self.top:
+            return {} if level else {0: self.denominator}
+        return self._row(self._mean_share(length, lambda run: int(run >= level)))
+
+    def _over_all_chains(self, weight: Callable[[int], int]) -> Row:
+        parts = (count * self._mean_share(n, weight) for n, count in self._chains.items())
+        return self._row(sum(parts, fmpq_poly()))
+
+    def _mean_share(self, length: int, weight: Callable[[int], int]) -> fmpq_poly:
+        """E weight(the run of one chain of this length) / (1 + S), as a polynomial in y."""
+        broken, whole = fmpz_poly([*map(weight, range(length))]), weight(length)
+        others = [*self._others(length), fmpz_poly()]
+        total = fmpq_poly()
+        for power in reversed(range(len(others))):  # Horner's rule in 1 - y
+            integrand = broken * others[power - 1] + (whole * others[power]).left_shift(length)
+            total += fmpq_poly(integrand).integral() - total.left_shift(1)
+        return total.right_shift(1)
+
+    def _product_without(self, length: int) -> list[fmpz_poly]:
+        """The factors of all chains but one of this length, multiplied, by powers of 1 - y."""
+        product = [fmpz_poly(1)]
+        for n, count in (self._chains - Counter([length])).items():
+            before, product = product, [fmpz_poly()] * (len(product) + count)
+            broken, power = fmpz_poly([1] * n), fmpz_poly(1)
+            for i, ways in enumerate(binomial_row(count, count)):
+                term = (int(ways) * power).left_shift(n * (count - i))
+                for j, factor in enumerate(before):
+                    product[i + j] += term * factor
+                power *= broken
+        return product
+
+    def _row(self, polynomial: fmpq_poly) -> Row:
+        whole = polynomial.numer() * (int(self.denominator) // polynomial.denom())
+        return as_row(whole, 0, self.step)
+
+
+def as_row(polynomial: fmpz_poly, shift: int, step: int) -> Row:
+    """Y**(shift step) polynomial(Y**step)."""
+    weights = enumerate(map(int, polynomial.coeffs()), shift)
+    return {power * step: weight for power, weight in weights if weight}

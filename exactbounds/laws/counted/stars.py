@@ -1,0 +1,114 @@
+"""Stars and their products: one algorithm, chains, bundles and nets.
+
+The training minimisers are the members reached through control objects only, so the chosen one
+has no training error beyond the s fixed ones. It overfits when it has enough extra errors, and
+that is in doubt only for a band of s.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from gmpy2 import mpq
+
+from exactbounds.laws.counted.bands import band_sum
+from exactbounds.laws.counted.events import Events, Outcome
+from exactbounds.laws.counted.forms import Key, Star, Stars
+from exactbounds.laws.counted.general import whole_law
+from exactbounds.laws.counted.law import EventLaw
+from exactbounds.laws.counted.profiles import PessimisticStar, Profile, in_Y
+from exactbounds.laws.counted.star_members import Picks, independent_picks, member_classes
+from exactbounds.laws.law import Algorithm
+
+
+class StarLaw(EventLaw[Stars]):
+    """The law of `Stars`."""
+
+    def stars(self) -> list[Star]:
+        """The stars, less the levels that cannot be chosen."""
+        room = 0 if self.method == "optimistic" else self.splits.k
+        return [
+            Star(tuple([min(length, room // step) for length in lengths]), step)
+            for lengths, step in self.form.stars
+        ]
+
+    def axis(self, star: Star) -> Profile:
+        """The profile of one star."""
+        if self.method != "randomized":
+            return PessimisticStar(star)
+        from exactbounds.laws.counted.random_star import RandomStar
+
+        return RandomStar(star)
+
+    @cached_property
+    def profile(self) -> Profile:
+        """The profile of the whole family."""
+        stars = [star for star in self.stars() if any(star.lengths)]
+        if len(stars) > 1:
+            from exactbounds.laws.counted.nets import Net
+
+            return Net({self.axis(star): n for star, n in Counter(stars).items()}, self.form.cap)
+        return self.axis(stars[0]) if stars else PessimisticStar(Star((), 1))
+
+    def error_counts(self) -> Sequence[int]:
+        step = self.profile.step
+        return range(self.m, self.m + self.profile.top * step + 1, step)
+
+    def band(self, eps: mpq, top: int, step: int) -> tuple[range, list[int]]:
+        """The s that overfit only from some level on, if that can be reached; and those levels.
+
+        Every s below the band overfits, also when the band is empty.
+        """
+        splits, m = self.splits, self.m
+        first = max(splits.threshold(m, eps) + 1, self.fixed.low)
+        if not top:
+            return range(first, first), []
+        # With control errors <= k, delta <= 1 - s/ell.
+        last = min(
+            splits.threshold(m + top * step, eps), self.fixed.high, (1 - eps) * self.ell // 1
+        )
+        values = range(first, int(last) + 1)
+        return values, [(splits.least_errors(s, eps) - m + step - 1) // step for s in values]
+
+    def tail(self, eps: mpq) -> mpq:
+        profile = self.profile
+        values, levels = self.band(eps, profile.top, profile.step)
+        if not values:
+            return self.fixed.up_to(values.start - 1)
+        spacing = max(1, (levels[-1] - levels[0]) // len(levels))
+        profile.prepare(range(levels[-1], levels[0] - 1, -spacing)[::-1])
+        return band_sum(self.fixed, values, list(map(profile.reach, levels)), profile.denominator)
+
+    def list_events(self) -> Events:
+        profile = self.profile
+        rows = profile.exact(self.splits.k // profile.step)
+        polynomials = {Outcome((), 0, d * profile.step): in_Y(row) for d, row in enumerate(rows)}
+        return Events(polynomials, profile.denominator)
+
+    def mean(self) -> mpq:
+        if self.form.cap is None:  # the mean adds over the stars
+            profiles = [(self.axis(star), n) for star, n in Counter(self.stars()).items()]
+        else:
+            profiles = [(self.profile, 1)]
+        total = mpq(0)
+        for profile, copies in profiles:
+            polynomials = {Outcome((), 0, profile.step): in_Y(profile.mean())}
+            total += copies * self.mean_of(Events(polynomials, profile.denominator))
+        return total
+
+    def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
+        classes = member_classes(self.form, self.stars(), self.method)
+        return self.shares_by_class(classes, independent_picks(list(classes), self.method), eps)
+
+    def shares_by_class(
+        self, classes: Mapping[Picks, list[Key]], events: Events, eps: mpq | None
+    ) -> dict[Key, mpq]:
+        """`own_shares` from the events of the classes."""
+        shares = self.shares_of(events, eps)
+        return {key: shares[i,] for i, keys in enumerate(classes.values()) for key in keys}
+
+    def shares(self, eps: mpq | None) -> Mapping[Algorithm, mpq]:
+        branching = any(len(star.lengths) > 1 for star in self.form.stars)
+        if self.method == "pessimistic" and self.form.cap and branching:  # ties cross the stars
+            return whole_law(self.splits, self.method, self.shape, self.m).shares(eps)
+        return super().shares(eps)
