@@ -1,0 +1,113 @@
+"""Tallies of h equal axes, and of h chains from one start, in which h may stay a symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from exactbounds.laws.derived.axes import Part
+from exactbounds.laws.derived.counting import marked, statistic, weight
+from exactbounds.prover.rewriting.atoms import Rows, indicator, opaque, power
+from exactbounds.prover.rewriting.normal import by_cases
+from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
+from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.simplifying import MOST_TERMS, fully_summed
+from exactbounds.prover.rewriting.terms import Term, choose, product, summed
+from exactbounds.prover.rewriting.writing import written
+
+_POOL, _PLACES = symbol("pool:size"), symbol("pool:places")
+
+
+class _Series(NamedTuple):
+    """`length` summands with one coefficient, whose marks go from `start` in equal strides."""
+
+    coefficient: Polynomial
+    start: tuple[Polynomial, ...]
+    stride: tuple[Polynomial, ...]
+    length: Polynomial
+
+
+def repeated(terms: Sequence[Term], objects: Polynomial, h: Polynomial, context: Rows) -> Term:
+    """The tally of h copies of an axis, by the multinomial theorem.
+
+    Its own tally must be a sum of geometric series. Otherwise TooManyCasesError is raised.
+    """
+    series = [_as_series(term) for term in _expanded(terms, objects, context)]
+    series.sort(key=lambda each: not each.stride)
+    result, left, shares = marked(), h, dict[tuple[object, ...], list[Polynomial]]()
+    for i, each in enumerate(series):
+        share = left if i == len(series) - 1 else symbol(f"share:{i}")
+        if share is not left:
+            result *= summed(f"share:{i}", ZERO, left) * choose(left, share)
+        result *= Term(marks=tuple(mark * share for mark in each.start))
+        result, left = result.scaled(power(each.coefficient, share)), left - share
+        shares.setdefault(each[2:], []).append(share)
+    for i, each in enumerate({each[2:]: each for each in series if each.stride}.values()):
+        steps, copies = symbol(f"steps:{i}"), total(shares[each[2:]])
+        result *= summed(f"steps:{i}", ZERO, copies * (each.length - 1))
+        result *= Term(marks=tuple(mark * steps for mark in each.stride))
+        result = result.scaled(_compositions(steps, copies, each.length))
+    return result
+
+
+def _expanded(terms: Sequence[Term], objects: Polynomial, context: Rows) -> list[Term]:
+    """The tally with all sums done that can be, with the help of a binomial for the other objects."""
+    context += (_POOL - objects,)
+    pooled = (
+        term.marked(*term.marks[2:]) * choose(_POOL - term.marks[0], _PLACES - term.marks[1])
+        for term in terms
+    )
+    found = []
+    for term in fully_summed(by_cases(pooled, context, MOST_TERMS), context):
+        (pool,) = (binomial for binomial in term.binomials if binomial.has(str(_POOL)))
+        marks = _POOL - pool.top, _PLACES - pool.bottom, *term.marks
+        found.append(term.exchanged([pool]).marked(*marks))
+    return found
+
+
+def _as_series(term: Term) -> _Series:
+    plain = not (term.guards or term.binomials or term.divisors or term.coefficient.variables)
+    if plain and not term.variables:
+        return _Series(term.coefficient, term.marks, (), ONE)
+    if plain and len(term.variables) == 1 and len(term.rows) == 2:
+        (v,) = term.variables
+        low, high = (row.solved(v) for row in sorted(term.rows, key=lambda row: row.slope(v) != 1))
+        stride = tuple(mark.substitute({v: symbol(v) + 1}) - mark for mark in term.marks)
+        if low is not None and high is not None and not any(v in s.names for s in stride):
+            return _Series(term.coefficient, term.at(v, low).marks, stride, high - low + 1)
+    raise TooManyCasesError
+
+
+def _compositions(whole: Polynomial, parts: Polynomial, bound: Polynomial) -> Polynomial:
+    """The number of ways to write `whole` as an ordered sum of `parts` numbers in 0..bound - 1.
+
+    It is asked for only where 0 <= whole <= parts * (bound - 1).
+    """
+    large = symbol("large")
+    term = summed("large", ZERO, parts) * choose(parts, large).scaled(power(-ONE, large))
+    term *= choose(whole - large * bound + parts - 1, parts - 1)
+    return opaque(written([term], (), ["a"]), "count") + indicator(-parts)
+
+
+def star(chain: Part, h: Polynomial, method: str, context: Rows) -> list[Term]:
+    """The tally of h chains of which at most one has a nonzero index."""
+    depth = symbol("depth")
+    if method == "pessimistic":
+        # Some run is at least `depth`: inclusion and exclusion over the chains that have one.
+        i = symbol("chains")
+        deep = summed("depth", ONE, chain.size) * summed("chains", ONE, h) * choose(h, i)
+        deep = deep.scaled(power(-ONE, i)) * marked(used=i * depth * chain.step)
+        at_least = [(deep * marked(errors=(depth - 1) * chain.step))]
+        return [marked(), *at_least, (deep * marked(errors=depth * chain.step)).scaled(-1)]
+    runs = [weight(chain) * marked(errors=statistic(chain))]
+
+    def others(count: Polynomial) -> Term:
+        return repeated(runs, chain.size * chain.step, count, context)
+
+    own = weight(chain) * summed("depth", ONE, statistic(chain)) * marked(depth, statistic(chain))
+    found = []
+    for term in (others(h), *product([own.scaled(h)], [others(h - 1)])):
+        used, trained, chosen, reached = term.marks  # the third mark carries the chosen index
+        shared = term.marked(used, trained, ZERO, chosen * chain.step)
+        found.append(shared * Term(divisors=(reached + 1,)))
+    return found

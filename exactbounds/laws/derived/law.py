@@ -1,0 +1,88 @@
+"""The law of a family with symbols among its parameters, as SymPy expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.tree import Node
+from exactbounds.exact.rationals import fraction
+from exactbounds.families.model import Family
+from exactbounds.laws.derived.formulas import Formulas
+from exactbounds.symbolic.coercion import is_sympy
+
+
+class DerivedLaw:
+    """The law of a family in which any of the parameters, ell and eps may be symbols.
+
+    Every formula is derived from the family's blocks and holds on the whole of `domain`.
+    `trees` gives the same formulas as claim trees, without SymPy.
+
+    >>> import exactbounds as eb
+    >>> law = eb.overfitting(eb.family("monotone-chain"))
+    >>> law.domain
+    (1 <= ell <= L - 1, m >= 0, D >= 0, m + D <= L)
+    >>> eb.evaluate(law.Q(), L=4, ell=2, m=1, D=1, eps="1/2")
+    Fraction(1, 2)
+    """
+
+    def __init__(self, family: Family, ell: object = None, method: str = "pessimistic") -> None:
+        self.trees = Formulas(family, ell, method)
+        self.family, self.ell, self.method = family, self.trees.ell, self.trees.method
+        self._own = _symbols_in([ell])
+
+    @property
+    def domain(self) -> tuple[Node, ...]:
+        """The relations under which the formulas hold; `prove` takes them as `given`."""
+        return self.trees.domain
+
+    @property
+    def indices(self) -> tuple[str, ...]:
+        """The letters by which `P` names an algorithm."""
+        return tuple(each.name for each in self.trees.index_ranges)
+
+    def Q(self, eps: object = None) -> Any:
+        """The probability of overfitting, P[delta >= eps], for any rational eps."""
+        return self._shown(self.trees.Q(eps), eps)
+
+    def P(self) -> Any:
+        """The probability that one algorithm is chosen, in `indices`."""
+        return self._shown(self.trees.P())
+
+    def joint(self) -> Any:
+        """The probability of `train` training errors and `control` control errors."""
+        return self._shown(self.trees.joint())
+
+    def extra_errors(self) -> Any:
+        """The probability that the chosen algorithm makes `d` errors more than the best one."""
+        return self._shown(self.trees.extra_errors())
+
+    def selection(self) -> Any:
+        """The probability that the chosen algorithm has given values of the family's indices."""
+        return self._shown(self.trees.selection())
+
+    def contribution(self, eps: object = None) -> Any:
+        """The share of Q that falls to the algorithms with given values of the indices."""
+        return self._shown(self.trees.contribution(eps), eps)
+
+    def eof(self) -> Any:
+        """The mean overfitting, E delta, in closed form where the sums collapse."""
+        return self._shown(self.trees.eof())
+
+    def expect(self, expression: Any) -> Any:
+        """The mean of an expression in train, control and delta; it may use k and the parameters."""
+        return self._shown(self.trees.expect(expression), expression)
+
+    def _shown(self, node: Node, *given: object) -> Any:
+        if not (self.trees.parameters or tree.free_symbols(node)):
+            return fraction(compiled(node)({}))
+        from exactbounds.symbolic.conversion import to_sympy
+
+        return to_sympy(node, [*self._own, *_symbols_in(given)])
+
+
+def _symbols_in(values: Iterable[Any]) -> list[Any]:
+    """The caller's own SymPy symbols, which the answer should use."""
+    return [symbol for value in values if is_sympy(value) for symbol in value.free_symbols]

@@ -1,0 +1,96 @@
+"""The letters that name an algorithm, and the tally of the splits that choose it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from exactbounds.claims import tree
+from exactbounds.laws.derived.axes import Axis, Group, Part
+from exactbounds.laws.derived.counting import named_tally, statistic
+from exactbounds.laws.derived.membership import may_hold
+from exactbounds.laws.derived.structure import Structure, joint_tally
+from exactbounds.prover.rewriting.atoms import Rows, between, equal, polynomial
+from exactbounds.prover.rewriting.normal import collected
+from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol
+from exactbounds.prover.rewriting.terms import Binomial, Term
+
+
+class IndexRange(NamedTuple):
+    """low <= name <= high."""
+
+    name: str
+    low: Polynomial
+    high: Polynomial
+
+
+class Naming:
+    """An algorithm is named by its indices.
+
+    With `by_position`, a free block in which no member has two errors gets, in place of its
+    index, the position d of the error, or 0 if there is none.
+    """
+
+    def __init__(self, structure: Structure, by_position: bool) -> None:
+        self._structure, self.positions = structure, dict[str, str]()
+        self._groups = structure.flat
+        self._blocks = [block for block in structure.family.flat().blocks if block.index]
+        taken = {*structure.family.parameters, *structure.ell.names}
+        taken.update(str(block.index) for block in self._blocks)
+        for group in self._groups if by_position else ():
+            for index, part in zip(group.indices, group.axis.parts, strict=True):
+                if index in structure.family.description.indices and self._is_unit(
+                    group.axis, part
+                ):
+                    self.positions[index] = tree.fresh_name("d", {*taken, *self.positions.values()})
+
+    def _is_unit(self, axis: Axis, part: Part) -> bool:
+        alone = len(axis.parts) == 1 or axis.objects != self._structure.L
+        several = (*(p.level for p in axis.parts), part.level - 2)
+        return not part.is_chain and alone and not may_hold(axis.condition, several)
+
+    @property
+    def ranges(self) -> tuple[IndexRange, ...]:
+        """The letters in the order of the blocks."""
+        names = (self.positions.get(str(b.index), str(b.index)) for b in self._blocks)
+        sizes = (polynomial(block.size) for block in self._blocks)
+        return tuple(IndexRange(name, ZERO, size) for name, size in zip(names, sizes, strict=True))
+
+    @cached_property
+    def context(self) -> Rows:
+        """The domain and the ranges."""
+        rows = (between(low, symbol(name), high) for name, low, high in self.ranges)
+        return self._structure.context + tuple(row for pair in rows for row in pair)
+
+    @cached_property
+    def tally(self) -> list[Term]:
+        """The tally of the splits that choose the named algorithm."""
+        return joint_tally([self._named(group) for group in self._groups])
+
+    def _named(self, group: Group) -> list[Term]:
+        axis, method = group.axis, self._structure.method
+        terms: Sequence[Term] = named_tally(axis, self._structure.sample, method)
+        for index, part in zip(group.indices, axis.parts, strict=True):
+            if index in self.positions:
+                position = symbol(self.positions[index])
+                terms = [t for term in terms for t in _by_position(term, part, position, method)]
+            else:
+                terms = [term.substitute({part.name: symbol(index)}) for term in terms]
+        return collected(terms, self.context)
+
+
+def _by_position(term: Term, part: Part, position: Polynomial, method: str) -> Iterator[Term]:
+    """Share the term out among the members with no error, or one, in a free block."""
+    yield term.substitute({part.name: ZERO}).where(-position)
+    term = term.substitute({part.name: ONE}).where(position - 1)
+    if method == "randomized":
+        yield replace(term, divisors=(*term.divisors, part.size))
+        return
+    # The error is on the first control object of the block, or on its first object if it has none.
+    block = term.binomials[[b.top for b in term.binomials].index(part.size)]
+    if Binomial(part.size, statistic(part)) in term.binomials:
+        block = Binomial(part.size, statistic(part))
+    yield term.exchanged([block], Binomial(part.size - position, block.bottom - position + 1))
+    yield term.where(1 - position, *equal(block.bottom, part.size))

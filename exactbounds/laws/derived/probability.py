@@ -1,0 +1,132 @@
+"""From a count of splits to a probability: the event delta >= eps, and the division by C(L, ell)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import reduce
+from math import prod
+from operator import and_, or_
+
+from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
+from exactbounds.laws.derived.counting import Sample
+from exactbounds.prover.rewriting.atoms import opaque
+from exactbounds.prover.rewriting.normal import collected
+from exactbounds.prover.rewriting.polynomials import ONE, Atom, Polynomial, symbol, total
+from exactbounds.prover.rewriting.regions import implies
+from exactbounds.prover.rewriting.tails import folded
+from exactbounds.prover.rewriting.terms import Binomial, Term
+from exactbounds.prover.rewriting.writing import written
+
+_LARGEST_SHIFT = 4
+
+
+def threshold(errors: Polynomial, eps: Node, sample: Sample) -> Node:
+    """ell/L (errors - eps k): with at most this many training errors, delta >= eps."""
+    share = sample.ell.tree / sample.L.tree
+    margin = eps * (sample.L - sample.ell).tree
+    return share * (errors.tree - margin if errors else -margin)
+
+
+def event(train: Polynomial, errors: Polynomial, eps: Node, sample: Sample) -> Polynomial:
+    """[delta >= eps] for an algorithm with these training errors and errors in all."""
+    k = sample.L - sample.ell
+    if not train:
+        holds = tree.compare(eps * k.tree, "<=", errors.tree)
+    elif errors - train == k:
+        holds = tree.compare(errors.tree, "<=", sample.L.tree - eps * sample.ell.tree)
+    else:
+        holds = tree.compare(train.tree, "<=", threshold(errors, eps, sample))
+    return opaque(tree.Iverson(holds), "count")
+
+
+def overfitted(term: Term, eps: Node, sample: Sample) -> Term:
+    """The part of a term, marked (train, errors), in which delta >= eps; with H where possible."""
+    train, errors = term.marks
+    limit, alternatives = threshold(errors, eps, sample), _alternatives(train)
+    for conditions in ([train], alternatives):
+        for value in conditions:
+            others = (event(other, errors, eps, sample) for other in conditions if other != value)
+            rest = term.scaled(prod(others, start=ONE))
+            if (tail := folded(rest, value, limit, sample.context)) is not None:
+                return tail
+    conditions = [train] if term.variables else alternatives
+    return term.scaled(prod((event(value, errors, eps, sample) for value in conditions), start=ONE))
+
+
+def _alternatives(value: Polynomial) -> list[Polynomial]:
+    """Polynomials of which the value is the largest."""
+    for name in value.variables:
+        if isinstance(name, Atom) and name.kind == "Max" and value.slope(name) == 1:
+            return [value - symbol(name) + argument for argument in name.arguments]
+    return [value]
+
+
+def share(terms: Iterable[Term], sample: Sample) -> Node:
+    """The sum divided by C(L, ell), which cancels in the terms that are multiples of it."""
+    whole = Binomial(sample.L, sample.ell)
+    plain, rest = [], []
+    for term in terms:
+        own = [b for b in term.binomials if b in (whole, whole.flipped())][:1]
+        plain += [term.exchanged(own)] if own else []
+        rest += [] if own else [term]
+    return _quotient(plain, rest, sample)
+
+
+def reduced_share(terms: Iterable[Term], sample: Sample) -> Node:
+    """As `share`, with C(L + a, ell + b)/C(L, ell) as a rational function for small a and b."""
+    plain, rest = [], []
+    for term in terms:
+        ratios = (_ratio(term, binomial, sample) for binomial in term.binomials)
+        ratio = next((ratio for ratio in ratios if ratio is not None), None)
+        plain += [] if ratio is None else [ratio]
+        rest += [term] if ratio is None else []
+    rational = [term for term in plain if not (term.variables or term.rows or term.binomials)]
+    plain = [_one_fraction(rational), *(term for term in plain if term not in rational)]
+    return _quotient(collected(plain, sample.context), rest, sample)
+
+
+def _ratio(term: Term, binomial: Binomial, sample: Sample) -> Term | None:
+    bases = sample.L, sample.ell, sample.L - sample.ell
+    shifts = [new - old for new, old in zip((binomial.top, *binomial.support), bases, strict=True)]
+    if any(shift.variables or abs(shift.constant) > _LARGEST_SHIFT for shift in shifts):
+        return None
+    if not implies(sample.context, binomial.top):
+        return None
+    result = term.exchanged([binomial])
+    for base, shift, is_above in zip(bases, shifts, (True, False, False), strict=True):
+        n = int(shift.constant)
+        factors = tuple(base + i for i in range(min(n, 0) + 1, max(n, 0) + 1))
+        above = Term(coefficient=prod(factors, start=ONE))
+        result *= above if is_above == (n > 0) else Term(divisors=factors)
+    return result
+
+
+def _one_fraction(terms: Sequence[Term]) -> Term:
+    common = reduce(or_, (Counter(term.divisors) for term in terms), Counter[Polynomial]())
+    tops = (prod((common - Counter(t.divisors)).elements(), start=t.coefficient) for t in terms)
+    return Term(coefficient=total(tops), divisors=tuple(common.elements()))
+
+
+def _quotient(plain: Sequence[Term], rest: Sequence[Term], sample: Sample) -> Node:
+    """plain + rest / C(L, ell), with the divisors that all the rest share below the same line."""
+    head = written(plain, sample.context)
+    if not rest:
+        return head
+    outer = (
+        Counter(
+            d
+            for d in t.divisors
+            if implies(sample.context, d - 1) and d.names.isdisjoint(t.variables)
+        )
+        for t in rest
+    )
+    common = reduce(and_, outer)
+    rest = [replace(t, divisors=tuple((Counter(t.divisors) - common).elements())) for t in rest]
+    top = written(rest, sample.context)
+    splits = tree.call("C", sample.L.tree, sample.ell.tree)
+    bottom = tree.multiply([*(divisor.tree for divisor in common.elements()), splits])
+    tail = -(top.operand / bottom) if isinstance(top, tree.Neg) else top / bottom
+    return head + tail if plain else tail

@@ -1,0 +1,1 @@
+"""An untrusted simplifier of sums. It keeps binomials whole, so that its output reads well."""

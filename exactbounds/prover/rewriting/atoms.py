@@ -1,0 +1,234 @@
+"""The functions that may stand in a polynomial, and reading a tree as a polynomial."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import lru_cache, partial
+from math import gcd, lcm, prod
+from typing import TypeAlias
+
+from exactbounds.claims import tree
+from exactbounds.claims.affine import as_affine
+from exactbounds.claims.tree import Node
+from exactbounds.prover.rewriting.polynomials import (
+    ONE,
+    ZERO,
+    Atom,
+    Polynomial,
+    atom,
+    constant,
+    symbol,
+    total,
+)
+
+Rows: TypeAlias = tuple[Polynomial, ...]
+"""A region: the integer points at which every polynomial is >= 0."""
+
+PIECEWISE = ("Iverson", "Max", "Min")
+_INTEGER_KINDS = (*PIECEWISE, "floor", "count", "integer")
+_LARGEST_EXPANDED_POWER = 8
+_MOST_EXPANDED_TERMS = 200
+
+
+@lru_cache(maxsize=50_000)
+def tightened(row: Polynomial) -> Polynomial:
+    """The same row in lowest terms: 2*t - 3 becomes t - 2."""
+    slopes = [c for monomial, c in row.terms if monomial]
+    if not slopes:
+        return ZERO if row.constant >= 0 else -ONE
+    scale = Fraction(lcm(*(c.denominator for c in slopes)), gcd(*(c.numerator for c in slopes)))
+    return (row - row.constant) * scale + row.constant * scale // 1
+
+
+def region(rows: Iterable[Polynomial]) -> Rows:
+    """The rows in lowest terms and in order, with only the tightest one in each direction."""
+    tightest: dict[object, Polynomial] = {}
+    for row in map(tightened, rows):
+        direction = row.terms[bool(row.constant) :]
+        if row and tightest.get(direction, row).constant >= row.constant:
+            tightest[direction] = row
+    return tuple(sorted(tightest.values()))
+
+
+def equal(left: Polynomial, right: Polynomial) -> Rows:
+    """The rows of left == right."""
+    return left - right, right - left
+
+
+def between(low: Polynomial, value: Polynomial, high: Polynomial) -> Rows:
+    """The rows of low <= value <= high."""
+    return value - low, high - value
+
+
+def relation(rows: Rows) -> Node:
+    """The rows as a mathematician writes them, with two opposite rows as one equation."""
+    parts = [_comparison(row, -row in rows) for row in rows if -row not in rows or row < -row]
+    return tree.all_of(parts)
+
+
+def _comparison(row: Polynomial, is_equation: bool) -> Node:
+    larger = Polynomial((m, c) for m, c in row.terms if m and c > 0)
+    smaller = larger + row.constant - row
+    if not smaller:
+        return tree.compare(larger.tree, "==" if is_equation else ">=", tree.number(-row.constant))
+    if larger and row.constant == -1 and not is_equation:
+        return tree.compare(smaller.tree, "<", larger.tree)
+    return tree.compare(smaller.tree, "==" if is_equation else "<=", (larger + row.constant).tree)
+
+
+def indicator(*rows: Polynomial) -> Polynomial:
+    """1 where all the rows hold, else 0."""
+    kept = region(rows)
+    if not kept or -ONE in kept:
+        return ZERO if kept else ONE
+    return atom("Iverson", tree.Iverson(relation(kept)), kept, indicator)
+
+
+def maximum(*values: Polynomial) -> Polynomial:
+    """The largest of the values."""
+    return _extreme("Max", *values)
+
+
+def minimum(*values: Polynomial) -> Polynomial:
+    """The least of the values."""
+    return _extreme("Min", *values)
+
+
+def _extreme(kind: str, *values: Polynomial) -> Polynomial:
+    best: dict[Polynomial, Polynomial] = {}
+    for value in values:
+        inner = value.lone_atom
+        for each in inner.arguments if inner and inner.kind == kind else [value]:
+            rival = best.setdefault(key := each - each.constant, each)
+            best[key] = (max if kind == "Max" else min)(each, rival, key=lambda p: p.constant)
+    kept = sorted(best.values(), key=lambda value: (len(value.names), len(value.terms), value))
+    if len(kept) == 1:
+        return kept[0]
+    return atom(kind, tree.Call(kind, tuple(v.tree for v in kept)), kept, partial(_extreme, kind))
+
+
+def floor(value: Polynomial) -> Polynomial:
+    """The floor of a polynomial whose variables are integers."""
+    whole = Polynomial((m, c) for m, c in value.terms if c.denominator == 1)
+    rest = value - whole
+    if not rest.variables:
+        return whole + rest.constant // 1
+    denominator = rest.content.denominator
+    node = tree.call("floor", (rest * denominator).tree / denominator)
+    return whole + atom("floor", node, [rest], floor)
+
+
+def power(base: Polynomial, exponent: Polynomial) -> Polynomial:
+    """base ** exponent, multiplied out if that is short."""
+    n = exponent.constant
+    small = not exponent.variables and isinstance(n, int) and 0 <= n <= _LARGEST_EXPANDED_POWER
+    if base == ONE or (small and len(base.terms) ** n <= _MOST_EXPANDED_TERMS):
+        return prod([base] * int(n * small), start=ONE)
+    return atom("power", base.tree**exponent.tree, [base, exponent], power)
+
+
+def opaque(node: Node, kind: str = "opaque") -> Polynomial:
+    """A tree that is only ever substituted into. The kind "count" marks an integer >= 0."""
+    names = sorted(tree.free_symbols(node))
+
+    def rebuild(*values: Polynomial) -> Polynomial:
+        changed = tree.substitute(node, {n: v.tree for n, v in zip(names, values, strict=True)})
+        return opaque(_collected(changed), kind)
+
+    return atom(kind, node, [symbol(name) for name in names], rebuild)
+
+
+def _collected(node: Node) -> Node:
+    if as_affine(node) is not None:
+        return polynomial(node).tree
+    return node.rebuilt(map(_collected, node.children))
+
+
+def is_integer(value: Polynomial, rationals: frozenset[str] = tree.RATIONAL_SYMBOLS) -> bool:
+    """Whether all the variables are known to take integer values."""
+    return all(
+        name.kind in _INTEGER_KINDS if isinstance(name, Atom) else name not in rationals
+        for name in value.variables
+    )
+
+
+def is_whole(value: Polynomial, rationals: frozenset[str] = tree.RATIONAL_SYMBOLS) -> bool:
+    """Whether the polynomial is known to take integer values."""
+    return is_integer(value, rationals) and value.content.denominator == 1
+
+
+def polynomial(node: Node, rationals: frozenset[str] = tree.RATIONAL_SYMBOLS) -> Polynomial:
+    """The tree multiplied out. Whatever is not understood becomes an opaque atom.
+
+    >>> from exactbounds.claims.text import parse
+    >>> polynomial(parse("(n + 1)**2 - n*n + Max(2, m, 3) + floor((2*n + 1)/2)"))
+    3*n + Max(3, m) + 1
+    """
+    if isinstance(node, tree.Num | tree.Symbol):
+        return constant(node.value) if isinstance(node, tree.Num) else symbol(node.name)
+    if isinstance(node, tree.Iverson):
+        links = [comparison_regions(part, rationals) for part in tree.conjuncts(node.operand)]
+        if any(regions is None for regions in links):
+            return opaque(node, "count")
+        if all(regions and len(regions) == 1 for regions in links):
+            return indicator(*(row for regions in links if regions for row in regions[0]))
+        return prod((total(indicator(*rows) for rows in rs or ()) for rs in links), start=ONE)
+    if isinstance(node, tree.Fold):
+        return opaque(node)
+    parts = [polynomial(child, rationals) for child in node.children]
+    value = _combined(node, parts, rationals)
+    return opaque(node) if value is None else value
+
+
+def _combined(node: Node, parts: list[Polynomial], rationals: frozenset[str]) -> Polynomial | None:
+    match node:
+        case tree.Add():
+            return total(parts)
+        case tree.Neg():
+            return -parts[0]
+        case tree.Mul() if prod(len(part.terms) for part in parts) <= _MOST_EXPANDED_TERMS:
+            return prod(parts, start=ONE)
+        case tree.Div() if parts[1] and not parts[1].variables:
+            return parts[0] / parts[1].constant
+        case tree.Pow():
+            return power(*parts)
+        case tree.Call("floor" | "ceiling" as name) if is_integer(parts[0], rationals):
+            return floor(parts[0]) if name == "floor" else -floor(-parts[0])
+        case tree.Call("Max" | "Min" | "Abs" as name) if all(is_whole(p, rationals) for p in parts):
+            return maximum(parts[0], -parts[0]) if name == "Abs" else _extreme(name, *parts)
+        case tree.Call("floor" | "ceiling" | "C"):
+            return opaque(node, "count" if node.name == "C" else "integer")
+    return None
+
+
+def comparison_regions(node: Node, rationals: frozenset[str]) -> list[Rows] | None:
+    """Disjoint regions that make up one comparison of integers; None for any other relation."""
+    if not isinstance(node, tree.Compare):
+        return None
+    ((left, operator, right),) = node.links()
+    gap = polynomial(left - right, rationals)
+    if not is_integer(gap, rationals):
+        return None
+    gap /= gap.content
+    regions: dict[str, list[Rows]] = {
+        ">=": [(gap,)],
+        ">": [(gap - 1,)],
+        "<=": [(-gap,)],
+        "<": [(-gap - 1,)],
+        "==": [(gap, -gap)],
+        "!=": [(gap - 1,), (-gap - 1,)],
+    }
+    return regions[operator]
+
+
+def facts(name: Atom) -> Iterator[Polynomial]:
+    """Rows that an atom satisfies everywhere."""
+    value = symbol(name)
+    if name.kind in ("Iverson", "count"):
+        yield from between(ZERO, value, ONE) if name.kind == "Iverson" else [value]
+    elif name.kind == "floor":
+        (argument,) = name.arguments
+        yield from between(value, argument, value + 1 - Fraction(1, argument.content.denominator))
+    elif name.kind in ("Max", "Min"):
+        yield from ((value - a) * (1 if name.kind == "Max" else -1) for a in name.arguments)
