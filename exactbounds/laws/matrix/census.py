@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -15,7 +16,8 @@ from numpy.typing import NDArray
 
 from exactbounds.errors import UnfinishedError
 from exactbounds.laws.matrix.contest import Contest
-from exactbounds.laws.matrix.counter.columns import ColumnCount, count_columns, load
+from exactbounds.laws.matrix.counter.columns import ColumnCount, count_columns, load, rounded_up
+from exactbounds.laws.matrix.counter.native import MAX_BYTES
 from exactbounds.laws.matrix.tally import Exact, Tally
 from exactbounds.parallel import Deadline, OutOfTimeError, cores, map_parts
 
@@ -24,6 +26,7 @@ MAX_CELLS = 20_000_000
 _PARTS = 64
 _MOST_THREADS = 16
 _LAST_DECADE = 16  # the pass after a tolerance of 10^-16 is exact
+_GROWTH = 4  # of the work, from one pass to the next
 _SATURATED = 1.5  # a search that grows less than this in a decade is nearly complete
 
 
@@ -35,7 +38,7 @@ class Census:
         load()
         self.contest, self.executor = contest, executor
         self.counts: dict[int, ColumnCount] = {}
-        self.work = 0
+        self.work, self.lacks_memory = 0, False
 
     @property
     def is_complete(self) -> bool:
@@ -83,24 +86,66 @@ class Census:
             for part, counts in zip(parts, results, strict=True):
                 self._record(counts)
                 finished += len(counts)
-                if tolerance == 0 and len(counts) < len(part) and deadline.left:
-                    raise UnfinishedError("the count of one algorithm needs too much memory")
+                if len(counts) < len(part) and deadline.left:
+                    self.lacks_memory = True
+                    deadline.expire()
         return finished == len(due)
+
+    def tighten(self, deadline: Deadline, is_enough: Callable[[Tally], bool]) -> None:
+        """Make pass after pass, until the pooled tally is enough or time or memory runs out."""
+        for tolerance in self.tolerances():
+            if not self.refine(tolerance, deadline) or is_enough(self.pooled_tally()):
+                return
+
+    def spend(self, budget: float) -> None:
+        """Make the first pass, and those after it that the work budget should cover.
+
+        A pass that lacks memory is undone, so the outcome never depends on timing.
+        """
+        for tolerance in self.tolerances():
+            before = dict(self.counts)
+            last = sum(before[a].work for a in self.due(tolerance) if a in before)
+            if self.work + _GROWTH * last > budget:
+                return
+            if not self.refine(tolerance, Deadline(inf)):
+                self.counts = before
+                break
+        if not self.is_complete:
+            raise self._shortage()
 
     def exact_tally(self, deadline: Deadline) -> Tally:
         """Count exactly, in one pass."""
         if not self.refine(0.0, deadline):
-            raise OutOfTimeError("time ran out")
+            raise self._shortage()
         return self.tally()
 
     def tally(self) -> Tally:
         """The counts of all columns, as one table."""
+        return Tally.joined(_lines(a, count.ways) for a, count in sorted(self.counts.items()))
+
+    def pooled_tally(self) -> Tally:
+        """A far shorter table of upper counts, in which one column owns its whole layer."""
+        if self.is_exact:
+            return self.tally()
+        layers: defaultdict[int, list[int]] = defaultdict(list)
         parts = []
         for a, count in sorted(self.counts.items()):
-            errors, successes = np.nonzero(count.ways)
-            ways = _exactly(count.ways[errors, successes])
-            parts.append(Tally(np.full_like(errors, a), errors + successes, errors, ways))
+            if count.ways.dtype == object:
+                parts.append(_lines(a, count.ways))
+            else:
+                layers[self.contest.errors[a]].append(a)
+        for layer in layers.values():
+            tables = [self.counts[a].ways for a in layer]
+            total = np.zeros(np.max([table.shape for table in tables], axis=0))
+            for table in tables:
+                total[: table.shape[0], : table.shape[1]] += table
+            parts.append(_lines(layer[0], rounded_up(total, len(layer))))
         return Tally.joined(parts)
+
+    def _shortage(self) -> UnfinishedError:
+        if self.lacks_memory:
+            return UnfinishedError(f"the count of one algorithm needs over {MAX_BYTES >> 30} GiB")
+        return OutOfTimeError("time ran out")
 
     def _record(self, counts: dict[int, ColumnCount]) -> None:
         for a, new in counts.items():
@@ -110,8 +155,16 @@ class Census:
             self.counts[a] = new
 
 
+def _lines(owner: int, ways: NDArray[Any]) -> Tally:
+    errors, successes = np.nonzero(ways)
+    found = _exactly(ways[errors, successes])
+    return Tally(np.full_like(errors, owner), errors + successes, errors, found)
+
+
 def _exactly(ways: NDArray[Any]) -> Exact:
-    return np.frompyfunc(mpq, 1, 1)(ways) if ways.dtype == float else ways.astype(object)
+    if ways.dtype != float:
+        return ways.astype(object)
+    return np.asarray(np.frompyfunc(mpq if (ways % 1).any() else int, 1, 1)(ways))
 
 
 def _lesser(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:

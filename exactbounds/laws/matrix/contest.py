@@ -15,7 +15,7 @@ from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers
 
 LARGEST_DELTA = "largest-delta"
 
-_CELLS_AT_ONCE = 1 << 19
+_CELLS_AT_ONCE = 1 << 18
 
 
 def checked_matrix_method(method: object) -> str:
@@ -78,6 +78,11 @@ class Contest:
         return np.asarray(self.columns.sum(axis=1), np.int64)
 
     @cached_property
+    def words(self) -> NDArray[np.uint64]:
+        """Each column's errors, 64 rows to a word."""
+        return _words(self.columns)
+
+    @cached_property
     def handicaps(self) -> Integers:
         """slope m, for each column."""
         return self.errors * (self.splits.k if self.method == LARGEST_DELTA else self.splits.L)
@@ -92,17 +97,22 @@ class Contest:
 
         Gives the split, the column and its disputed control errors, for each winner.
         """
-        errors = control.astype(np.float32) @ self._weights  # whole numbers below 2**24: exact
+        errors = np.zeros((len(control), self.D), np.int16 if self.n < 1 << 15 else np.int32)
+        for placed, wrong in zip(_words(control).T, self.words.T.copy(), strict=True):
+            errors += np.bitwise_count(placed[:, None] & wrong)
         if self.method == LARGEST_DELTA:
             scores: NDArray[Any] = errors.astype(np.int64) * self.splits.L - self.handicaps
         else:
-            scores = errors - self.errors.astype(np.float32)
+            scores = errors - self.errors.astype(errors.dtype)
         if self.shares_ties:
             splits, columns = np.nonzero(scores == scores.max(axis=1, keepdims=True))
         else:
             splits, columns = np.arange(len(control)), scores.argmax(axis=1)
         return splits, columns, errors[splits, columns].astype(np.int64)
 
-    @cached_property
-    def _weights(self) -> NDArray[np.float32]:
-        return self.columns.T.astype(np.float32)
+
+def _words(lines: Bits) -> NDArray[np.uint64]:
+    words = -(-lines.shape[1] // 64)
+    padded = np.zeros((len(lines), 64 * words), bool)
+    padded[:, : lines.shape[1]] = lines
+    return np.packbits(padded, bitorder="little").view(np.uint64).reshape(len(lines), words)

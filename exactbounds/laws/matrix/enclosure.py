@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -118,26 +118,14 @@ def bracket(
     """
     matrix, limit = as_matrix(matrix), checked_seconds(seconds)
     contest = Contest.of(matrix, Splits.checked(matrix.L, ell), checked_matrix_method(method))
-    deadline = Deadline(limit)
-    if tally := quick_tally(contest, quick_budget(limit)):
-        return Bracket(contest, tally)
-    census = start_census(contest, executor, deadline)
-    best, work_summed, summing = Bracket(contest, None), 0, 0.0
-    try:
-        for tolerance in census.tolerances():
-            started = time.monotonic()
-            finished = census.refine(tolerance, Deadline(deadline.left - 2 * summing))
-            if census.is_complete and finished and time.monotonic() - started > summing:
-                started = time.monotonic()
-                best, work_summed = Bracket(contest, census.tally()), census.work
-                finished, summing = not until(best), time.monotonic() - started
-            if not finished:
-                break
-    except KeyboardInterrupt:
-        pass
-    if census.is_complete and census.work > work_summed:
-        return Bracket(contest, census.tally())
-    return best
+    deadline = Deadline(limit - min(limit / 20, 1))  # the last sums take a moment
+    census = None
+    with suppress(KeyboardInterrupt):
+        if tally := quick_tally(contest, quick_budget(limit)):
+            return Bracket(contest, tally)
+        census = start_census(contest, executor, deadline)
+        census.tighten(deadline, lambda tally: until(Bracket(contest, tally)))
+    return Bracket(contest, census.pooled_tally() if census and census.is_complete else None)
 
 
 def _filled(lines: Iterable[tuple[Any, Any]], placements: mpq) -> mpq:

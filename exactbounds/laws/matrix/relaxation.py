@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from exactbounds.errors import InputError, UnfinishedError
+from exactbounds.errors import InputError
 from exactbounds.exact.rationals import rational
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.matrix.contest import Contest
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _WORK_PER_EFFORT = 1e10  # nanoseconds as estimated
-_GROWTH = 4  # of the work, from one pass to the next
 
 
 class UpperCounts(Spread):
@@ -50,12 +49,6 @@ def upper_counts(
         raise InputError(f"the effort must not be negative, but it is {effort}")
     if tally := quick_tally(contest, min(budget, QUICK_WORK)):
         return UpperCounts(contest, tally, True)
-    never = Deadline(inf)
-    census = start_census(contest, executor, never)
-    for tolerance in census.tolerances():
-        last = sum(census.counts[a].work for a in census.due(tolerance) if a in census.counts)
-        if census.work + _GROWTH * last > budget or not census.refine(tolerance, never):
-            break
-    if not census.is_complete:
-        raise UnfinishedError("the count of one algorithm needs too much memory")
+    census = start_census(contest, executor, Deadline(inf))
+    census.spend(budget)
     return UpperCounts(contest, census.tally(), census.is_exact)

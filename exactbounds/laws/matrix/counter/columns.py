@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from math import inf, lcm
 from typing import Any, NamedTuple
 
@@ -17,12 +18,13 @@ from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.counter.native import announcing_compilation
 from exactbounds.laws.matrix.counter.polynomials import Floats, follow_plan
 from exactbounds.laws.matrix.counter.search import write_plan
-from exactbounds.laws.matrix.counter.systems import WORDS, System
+from exactbounds.laws.matrix.counter.systems import WORDS
 from exactbounds.laws.matrix.tally import Exact
 from exactbounds.matrices.error_matrix import ErrorMatrix
-from exactbounds.parallel import Deadline
+from exactbounds.parallel import Deadline, OutOfTimeError
 
 _EXACT_FLOATS = 2.0**53
+_LARGE_FLOAT = 1e300  # sums of such counts do not overflow
 _MODULUS_BOUND = 1 << 26
 _NANOSECONDS_PER_RIVAL = 100
 _NANOSECONDS_PER_CELL = 300  # of the result, from here to the probability
@@ -46,16 +48,12 @@ class _AbandonedError(Exception):
 def count_columns(
     contest: Contest, tolerance: float, deadline: Deadline, columns: Sequence[int]
 ) -> dict[int, ColumnCount]:
-    """The counts of these columns, but for those that ran out of time or memory."""
+    """The counts of these columns, up to the first that runs out of time or memory."""
     counter, counts = _Counter(contest, tolerance, deadline), {}
-    with deadline.watched():
+    with deadline.watched(), suppress(_AbandonedError, OutOfTimeError):
         for a in columns:
-            try:
-                if deadline.left:
-                    counts[a] = counter.count(a)
-            except _AbandonedError:
-                if tolerance == 0:
-                    break
+            deadline.check()
+            counts[a] = counter.count(a)
     return counts
 
 
@@ -67,17 +65,19 @@ def load() -> None:
         count_columns(contest, 0.0, Deadline(inf), [0])
 
 
+def rounded_up(values: Floats, roundings: int) -> Floats:
+    """At least the true values of floats that are sums and products of numbers >= 0.
+
+    N roundings lose a factor (1 - 2^-53)^N at most.
+    """
+    return values * (1 + (roundings + 4) * 2.0**-51)
+
+
 class _Counter:
     def __init__(self, contest: Contest, tolerance: float, deadline: Deadline) -> None:
         self.contest, self.tolerance = contest, tolerance
         self.stop = np.frombuffer(deadline.flag, np.uint8)
-
-    @cached_property
-    def lines(self) -> System:
-        """The columns' error sets, laid out as the lines of a system."""
-        margins = (64 * WORDS, 64 - self.contest.n % 64 if self.contest.n % 64 else 0)
-        bits = np.pad(self.contest.columns, ((0, 0), margins))
-        return np.packbits(bits, axis=1, bitorder="little").view(np.int64)
+        self.lines = np.pad(contest.words, ((0, 0), (WORDS, 0))).view(np.int64)
 
     def count(self, a: int) -> ColumnCount:
         contest, (L, ell) = self.contest, self.contest.splits
@@ -101,8 +101,10 @@ class _Counter:
         largest = float(ways.max())
         if largest < _EXACT_FLOATS and not (ties and neglected):
             ways = _share_ties(ways.astype(np.int64))
-        elif self.tolerance and largest < 1e300:
-            ways = _rounded_up(ways, roundings=2 * steps[0] + 4 * (n + 1) ** 2)
+        elif self.tolerance and largest < _LARGE_FLOAT:
+            shared = (ways / np.arange(1, len(ways) + 1)[:, None, None]).sum(axis=0)
+            ways = rounded_up(shared, roundings=2 * steps[0] + 4 * (n + 1) ** 2 + len(ways))
+            ways = ways if ties else np.floor(ways)  # the true count is whole
             neglected = max(neglected, sys.float_info.min)
         else:
             ways = _share_ties(_from_residues(follow, 2 * int(largest) if largest < inf else 2**n))
@@ -122,15 +124,6 @@ def _share_ties(ways: NDArray[Any]) -> NDArray[Any]:
     )
     np.add.at(total, (errors, successes), parts)
     return np.asarray(total * mpq(1, scale))
-
-
-def _rounded_up(ways: Floats, roundings: int) -> Floats:
-    """At least the true sum over t of ways[t] / (t + 1), for `ways` computed in floats.
-
-    They are sums and products of numbers >= 0, so N roundings lose a factor (1 - 2^-53)^N at most.
-    """
-    shared = (ways / np.arange(1, len(ways) + 1)[:, None, None]).sum(axis=0)
-    return np.asarray(shared * (1 + (roundings + len(ways) + 4) * 2.0**-51))
 
 
 def _from_residues(follow: Callable[[int], Floats], bound: int) -> Exact:
