@@ -16,7 +16,7 @@ Kind = Literal[
 ]
 Atoms = tuple["Atom", ...]
 
-GAP, TAB, ROW, BROKEN_ROW = "gap", "&", "row", "broken row"
+SMALL_GAP, GAP, TAB, ROW, BROKEN_ROW = "small gap", "gap", "&", "row", "broken row"
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Atom:
     sub: Atoms = ()
     sup: Atoms = ()
     primes: int = 0
+    is_guessed: bool = field(default=False, compare=False)  # whether a bar opens or closes
 
     def is_sign(self, *texts: str) -> bool:
         """Whether this is one of these signs."""
@@ -98,6 +99,19 @@ def letters(atoms: Iterable[Atom]) -> set[str]:
     return {atom.stem for atom in every_atom(atoms) if atom.kind == "letter"}
 
 
+def variables_of(atoms: Atoms) -> frozenset[str]:
+    """The letters that occur somewhere with no bracket after them, and not as a mere label."""
+    found: set[str] = set()
+    for position, atom in enumerate(atoms):
+        applied = position + 1 < len(atoms) and atoms[position + 1].is_group("()")
+        if atom.kind == "letter" and not applied and not atom.sub:
+            found.add(atom.stem)
+        has_label = atom.kind == "letter" and not atom.sup
+        for inner in (*atom.parts, atom.sup, () if has_label else atom.sub):
+            found |= variables_of(inner)
+    return frozenset(found)
+
+
 def has_relation(atoms: Iterable[Atom]) -> bool:
     """Whether a relation stands outside all brackets."""
     return any(atom.is_relation for atom in atoms)
@@ -131,7 +145,7 @@ def paired(atoms: Iterable[Atom]) -> Atoms:
     levels: list[list[Atom]] = [[]]
     for atom in atoms:
         if atom.is_sign(*_BARS):
-            atom = replace(atom, text=atom.text + _side_of_bar(atom, levels))
+            atom = replace(atom, text=atom.text + _side_of_bar(atom, levels), is_guessed=True)
         if atom.is_sign(*_OPENING):
             if len(levels) > MAX_NESTING:
                 raise atom.error(f"brackets are nested deeper than the limit of {MAX_NESTING}")

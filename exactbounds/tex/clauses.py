@@ -9,6 +9,7 @@ from exactbounds.tex.atoms import (
     BROKEN_ROW,
     GAP,
     ROW,
+    SMALL_GAP,
     TAB,
     Atom,
     Atoms,
@@ -21,6 +22,8 @@ from exactbounds.tex.atoms import (
 from exactbounds.tex.vocabulary import DOTS, IN
 
 _PUNCTUATION = (",", ";", ".", ":")
+_LOOKAHEAD = 200
+_DIGITS_IN_A_ROW = 10
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,16 @@ def lines(atoms: Sequence[Atom]) -> list[Line]:
             continue
         line = found[-1][0]
         repeated = bool(line and content) and line[-1].joins and line[-1] == content[0]
+        if line and content and _is_one_number(line[-1], content[0]):
+            content[0] = replace(content[0], text=line.pop().text + content[0].text)
         line += content[repeated:]
         found[-1][1].extend(labels)
     return [Line(paired(line), tuple(labels)) for line, labels in found if line]
+
+
+def _is_one_number(end: Atom, start: Atom) -> bool:
+    """Whether a number that is too long for its row goes on in the next."""
+    return end.kind == start.kind == "number" and len(end.text) >= _DIGITS_IN_A_ROW and not end.sup
 
 
 def _trimmed(atoms: Sequence[Atom]) -> list[Atom]:
@@ -65,12 +75,14 @@ def _trimmed(atoms: Sequence[Atom]) -> list[Atom]:
 
 def _continues(line: list[Atom], row: list[Atom], mark: Atom) -> bool:
     first = _trimmed(row)[0]
-    if not line or line[-1].joins or (first.joins and first.text != "-"):
+    if not line or line[-1].joins or line[-1].is_fold or (first.joins and first.text != "-"):
+        return True
+    so_far = paired(line)
+    if any(atom.is_sign("(", "[", r"\{", "⌊", "⌈", "|(") for atom in so_far):
         return True
     if line[-1].is_sign(*_PUNCTUATION) or first.kind == "words":
         return False
-    so_far = paired(line)
-    if mark.text == BROKEN_ROW or any(atom.is_sign("(", "[", r"\{") for atom in so_far):
+    if mark.text == BROKEN_ROW:
         return True
     if not has_relation(so_far) or not has_relation(paired(row)):
         return True
@@ -97,38 +109,62 @@ def clauses(atoms: Iterable[Atom]) -> list[Clause]:
 def _parts(atoms: Atoms) -> Iterator[Atoms | str]:
     run: list[Atom] = []
     for position, atom in enumerate(atoms):
-        ends = atom.kind == "words" or atom.is_sign(";", ".", r"\forall")
-        if ends or (
-            (atom.is_sign(",", ":") or atom.kind == "layout") and _cuts(run, atoms, position)
-        ):
+        if atom.kind == "layout":
+            ends = _gap_cuts(run, atom, _next_run(atoms, position, (",", ";")))
+        elif atom.is_sign(","):
+            ends = _comma_cuts(run, _next_run(atoms, position, (",", ";", GAP)))
+        else:
+            ends = atom.kind == "words" or atom.is_sign(";", ".", ":", r"\forall")
+        if ends:
             yield from _unwrapped(run)
             run = []
-            if atom.kind != "layout":
-                yield "for all" if atom.is_sign(r"\forall") else atom.text
+        if atom.kind != "layout" and ends:
+            yield "for all" if atom.is_sign(r"\forall") else atom.text
         elif atom.kind != "layout":
             run.append(atom)
     yield from _unwrapped(run)
 
 
-def _cuts(run: list[Atom], atoms: Atoms, position: int) -> bool:
-    """Whether a comma, colon or gap ends the clause so far."""
-    mark, rest = atoms[position], atoms[position + 1 :]
-    following = _trimmed(split(rest, (",", ";", GAP) if mark.kind == "sign" else (",", ";"))[0][0])
-    if not run or not _trimmed(rest) or _trimmed(rest)[0].kind == "words":
+def _next_run(atoms: Atoms, position: int, ends: tuple[str, ...]) -> list[Atom]:
+    """What follows a position, up to the next words or separator."""
+    run: list[Atom] = []
+    for atom in atoms[position + 1 : position + _LOOKAHEAD]:
+        is_mark = atom.kind in ("sign", "layout") and atom.text in ends
+        if atom.kind == "words" or (is_mark and (run or atom.kind == "sign")):
+            break
+        run += [atom] * (atom.kind != "layout")
+    return run
+
+
+def _gap_cuts(run: list[Atom], gap: Atom, following: list[Atom]) -> bool:
+    if not run or not following or following[0].joins or not has_relation(run):
+        return False
+    if run[-1].joins or run[-1].is_fold or run[-1].is_sign(",", DOTS):
+        return False
+    if gap.text != SMALL_GAP:
+        return has_relation(following) or _is_tag(following[:1])
+    first = following[0]
+    if following[1:] and following[1].is_relation and not (first.parts or first.sub or first.sup):
+        raise first.error(f"{first} may be a factor or start a condition; write a comma before it")
+    return False
+
+
+def _comma_cuts(run: list[Atom], following: list[Atom]) -> bool:
+    """Whether a comma ends the clause, as opposed to being part of a list or a range."""
+    if not run or not following:
         return True
-    if mark.kind == "layout":
-        if run[-1].joins or run[-1].is_fold or run[-1].is_sign(",") or not following:
-            return False
-        numbered = following[0].is_group("()") and lone(following[0].parts[0], "number")
-        starts = not following[0].joins and (has_relation(following) or bool(numbered))
-        return has_relation(run) and starts
-    if run[-1].is_sign(DOTS) or _trimmed(rest)[0].is_sign(DOTS):
+    if run[-1].is_sign(DOTS) or following[0].is_sign(DOTS):
         return False
     if not has_relation(run):
         return not lone(run[-1:], "letter") or (len(run) > 1 and not run[-2].is_sign(","))
-    if following and not has_relation(following):
+    if not has_relation(following):
         return bool(lone(following, "letter")) or _is_remark(following[0])
     return not _lists_letters(run, following)
+
+
+def _is_tag(run: Sequence[Atom]) -> bool:
+    """Whether the atoms are an equation's number, typed by hand."""
+    return len(run) == 1 and run[0].is_group("()") and bool(lone(run[0].parts[0], "number"))
 
 
 def _lists_letters(run: list[Atom], following: list[Atom]) -> bool:
@@ -150,19 +186,27 @@ def _unwrapped(run: list[Atom]) -> Iterator[Atoms | str]:
         yield from [tuple(run[:-1])] * (len(run) > 1)
         yield "for"
         yield from _parts(run[-1].parts[0])
-    elif run and not (len(run) == 1 and run[0].is_group("()") and lone(run[0].parts[0], "number")):
+    elif run and not _is_tag(run):
         yield tuple(run)
 
 
 def with_parity(found: Iterable[Clause]) -> list[Clause]:
     """Make "$n$ is even" and "for odd $n$" into relations: n belongs to the evens or the odds."""
-    return [_with_parity(clause) if lone(clause.atoms, "letter") else clause for clause in found]
+    result = list(found)
+    for position, clause in enumerate(result):
+        if lone(clause.atoms, "letter") and (changed := _with_parity(clause)) is not clause:
+            result[position] = changed
+            if position:
+                result[position - 1] = replace(result[position - 1], after=changed.before)
+            if position + 1 < len(result):
+                result[position + 1] = replace(result[position + 1], before=changed.after)
+    return result
 
 
 def _with_parity(clause: Clause) -> Clause:
     place = clause.atoms[0].place
     for parity, word in wording.PARITY.items():
-        before = re.sub(rf"\b(?:{word})(?: \w+)?\W*$", "", clause.before)
+        before = re.sub(rf"\b(?:{word})(?: \w+)?\s*$", "", clause.before)
         after = re.sub(rf"^[\s-]*(?:(?:is|be) (?:an )?)?(?:{word})\b", "", clause.after)
         if (before, after) != (clause.before, clause.after):
             atoms = (*clause.atoms, Atom("sign", IN, place), Atom("built", parity, place))

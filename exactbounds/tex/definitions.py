@@ -57,6 +57,11 @@ class Name:
         return (*items(self.letter.sub), *items(self.letter.sup), *self.args)
 
     @property
+    def letters_of_arguments(self) -> set[str]:
+        """The letters in the brackets."""
+        return letters(atom for argument in self.args for atom in argument)
+
+    @property
     def is_bare(self) -> bool:
         """Whether this is a letter and no more."""
         return not (any(self.shape) or self.bars or self.letter.primes or "_" in self.letter.text)
@@ -68,7 +73,7 @@ class Name:
 
 @dataclass(frozen=True)
 class Definition:
-    """`head = body` where the `guards` hold. Other letters in the body mean what they do at the use.
+    """`head = body` where the `guards` hold. The body's other letters get meaning at the use.
 
     A slot of the head is one of the `parameters`, or else a special case, as in `P_0`.
     A definition that `may_stay` leaves its letter as a symbol, tied by a hypothesis, unless it

@@ -1,4 +1,4 @@
-r"""Carrying out definitions, macros, conditionals and `\input`, so that only typesetting is left."""
+r"""Carrying out definitions, macros, conditionals and `\input`, which leaves only typesetting."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -60,8 +60,8 @@ def index_letters(sign: Atom, reader: Reader | None = None) -> list[Atom]:
     found: dict[str, Atom] = {}
     for row in _rows(sign):
         sides, marks = split(row.atoms, RELATIONS)
-        names_them = (
-            not marks or marks[0].is_sign("=", IN) and not (found and _mentions(row, found))
+        names_them = not marks or (
+            marks[0].is_sign("=", IN) and not (found and _mentions(row, found))
         )
         if len(sides) > 2:
             chosen = sides[1:-1]
@@ -73,7 +73,7 @@ def index_letters(sign: Atom, reader: Reader | None = None) -> list[Atom]:
             is_explicit = len(sides) <= 2 and all(lone(item, "letter") for item in items(side))
             for letter in _outer_letters(side):
                 name = symbol_name(letter)
-                if is_explicit and names_them or not (reader and name in reader.bound):
+                if (is_explicit and names_them) or not (reader and name in reader.bound):
                     found.setdefault(name, letter)
                     if reader and not is_explicit:
                         reader.notes.guessed_indices.append(letter)

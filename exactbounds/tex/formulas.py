@@ -9,7 +9,7 @@ from exactbounds.claims.text import MAX_LENGTH
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, ParseError
 from exactbounds.tex import relations, wording
-from exactbounds.tex.atoms import Atoms, split
+from exactbounds.tex.atoms import Atoms, split, variables_of
 from exactbounds.tex.clauses import Clause, clauses, is_side_condition, lines
 from exactbounds.tex.definitions import (
     Definition,
@@ -20,7 +20,6 @@ from exactbounds.tex.definitions import (
     symbol_name,
 )
 from exactbounds.tex.expansion import Expander
-from exactbounds.tex.names import variables_of
 from exactbounds.tex.reader import Reader
 from exactbounds.tex.tokens import PARAGRAPH, SPACE, TexError, Token
 from exactbounds.tex.typesetting import typeset

@@ -11,6 +11,7 @@ from exactbounds.claims.affine import Affine
 from exactbounds.claims.text import MAX_DEPTH
 from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError
+from exactbounds.exact.rationals import rational
 from exactbounds.tex import dots, folds, names, relations, vectors
 from exactbounds.tex.atoms import Atom, Atoms, has_relation, items, lone
 from exactbounds.tex.definitions import Definition, Glossary, glossary_of
@@ -30,6 +31,14 @@ class Notes:
     used: list[Definition] = field(default_factory=list)
     guessed_indices: list[Atom] = field(default_factory=list)
     steps: int = 0
+
+    def mark(self) -> tuple[int, int]:
+        """The present state, for `forget_since`."""
+        return len(self.given), len(self.used)
+
+    def forget_since(self, mark: tuple[int, int]) -> None:
+        """Drop the notes of an attempt that came to nothing."""
+        del self.given[mark[0] :], self.used[mark[1] :]
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,10 @@ class Reader:
     def binding(self, values: Mapping[str, Value]) -> Reader:
         """The reader for which these letters have these values."""
         return replace(self, bound={**self.bound, **values})
+
+    def afresh(self) -> Reader:
+        """The same reader with no notes."""
+        return replace(self, notes=Notes())
 
     def assuming(self, conditions: Iterable[Node]) -> Reader:
         """The reader for a place where these relations hold."""
@@ -97,6 +110,7 @@ class Reader:
             if atom.is_sign("mod"):
                 a, b = self.number(atoms[:position], atom), self.number(atoms[position + 1 :], atom)
                 return a - b * tree.call("floor", a / b)
+        _refuse_doubtful_bars(atoms)
         factors: list[Value | Atom] = []
         reader = self
         while atoms or not factors:
@@ -164,7 +178,7 @@ class Reader:
             raise atom.error("a subscript or a prime can be read only on a letter")
         if atom.kind == "number":
             _refuse_mixed_number(atoms)
-            return tree.number(Fraction(atom.text))
+            return tree.number(rational(atom.text))
         if atom.kind == "group":
             return self._group(atom)
         if atom.kind == "built" and atom.text == "cases":
@@ -264,6 +278,13 @@ def _falling_power(base: Node, count: Node) -> Node:
 
 def _ends_argument(rest: Atoms) -> bool:
     return not rest or rest[0].is_sign(TIMES) or rest[0].is_fold or rest[0].kind == "function"
+
+
+def _refuse_doubtful_bars(atoms: Atoms) -> None:
+    """`|2|x|-1|` has two readings, and the pairing of bars found the less likely one."""
+    for group in [atom for atom in atoms if atom.is_group("||")][1:]:
+        if group.parts[0] and group.parts[0][0].is_sign("+", "-") and group.is_guessed:
+            raise group.error(r"these bars can be paired in two ways; write \left| and \right|")
 
 
 def _refuse_mixed_number(atoms: Atoms) -> None:

@@ -1,6 +1,7 @@
 """A sum over the integer points that meet some conditions, as nested sums with limits."""
 
 from collections.abc import Iterable, Iterator
+from math import gcd
 
 from exactbounds.claims import linear, tree
 from exactbounds.claims.affine import Affine, as_affine
@@ -28,8 +29,9 @@ class Region:
 
     def folded(self, kind: type[tree.Fold], body: Node) -> Node:
         """The sum or product of `body`. A missing limit is taken from where the terms vanish."""
-        if kind is tree.Sum and not all(map(self._is_bounded, self._indices)):
-            self._add_support(body)
+        for step in range(2) if kind is tree.Sum else ():
+            if not all(map(self._is_bounded, self._indices)):
+                self._add_support(body, step)
         indices, solved = list(self._indices), {}
         for index in reversed(self._indices):
             if (value := self._solved(index)) is not None:
@@ -103,9 +105,11 @@ class Region:
         forms = [form.substitute(dict.fromkeys(others, 0)) - form.constant for form in self._forms]
         return all(linear.is_empty([*forms, side - far]) for side in (symbol, -symbol))
 
-    def _add_support(self, body: Node) -> None:
+    def _add_support(self, body: Node, step: int) -> None:
+        """Add the first, or the second, of the two conditions that each factor sets."""
         for condition in _support(body):
-            for part in tree.conjuncts(condition):
+            parts = list(tree.conjuncts(condition))
+            for part in parts[1:] if step else parts[:1]:
                 forms = self._linear(part) or ()
                 self._forms += [form for form in forms if set(form.names) & set(self._indices)]
 
@@ -140,6 +144,7 @@ class Region:
 
     def _limit(self, forms: list[Affine], index: str, choose: str) -> Node:
         bounds = []
+        forms = [_reduced(form) for form in forms]
         for form in forms:
             if any(not (form - other).terms and form.constant > other.constant for other in forms):
                 continue
@@ -153,6 +158,13 @@ class Region:
 
 def _bounding(forms: list[Affine], index: str, side: int) -> list[Affine]:
     return [form for form in forms if form.coefficient(index) * side > 0]
+
+
+def _reduced(form: Affine) -> Affine:
+    """The same constraint on integers, with no common factor in its slopes."""
+    divisor = gcd(*(slope for _, slope in form.terms))
+    slopes = {name: slope // divisor for name, slope in form.terms}
+    return Affine.build(slopes, form.constant // divisor)
 
 
 def _is_size(node: Node) -> bool:

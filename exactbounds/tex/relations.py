@@ -123,7 +123,7 @@ def _in_set(reader: Reader, member: Node, atoms: Atoms) -> Node:
         return _in_numbers(member, number_set)
     if lone(atoms, "built") and atoms[0].text in wording.PARITY:
         twice = 2 * tree.call("floor", member / 2)
-        return tree.compare(member, "==", twice if atoms[0].text == "even" else twice + 1)
+        return tree.compare(member, "==" if atoms[0].text == "even" else "!=", twice)
     group = lone(atoms, "group")
     if not group or not group.parts[0] or has_relation(group.parts[0]):
         raise atoms[0].error("it is about sets, events or maps")

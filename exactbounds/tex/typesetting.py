@@ -10,6 +10,7 @@ from exactbounds.tex.atoms import (
     GAP,
     MAX_NESTING,
     ROW,
+    SMALL_GAP,
     TAB,
     Atom,
     Atoms,
@@ -123,8 +124,11 @@ class _Typesetter:
         """What a command of spacing or numbering leaves; None if the token is no such command."""
         text, stream = token.text, self.stream
         if text in known.IGNORED:
-            wide = text in known.WIDE_SPACES and stream.sees(*known.WIDE_SPACES)
-            return [Atom("layout", GAP, token.place)] * wide
+            if text not in known.WIDE_SPACES or stream.sees("'", "^", "_"):
+                return []
+            return [
+                Atom("layout", GAP if stream.sees(*known.WIDE_SPACES) else SMALL_GAP, token.place)
+            ]
         if text in known.IGNORED_WITH_ARGUMENT or text == r"\hspace":
             stream.accept("*")
             size = spelled(stream.argument(token))
@@ -182,13 +186,25 @@ class _Typesetter:
 
     def _number(self, first: Token) -> Atom:
         """Digits, with a decimal point or `{,}`, and with thin spaces between the thousands."""
-        ahead = [first]
-        while self.stream.sees(*_DIGITS, ".", ",", "{", "}", r"\,") and len(ahead) < 1000:
-            ahead.append(self.stream.pop())
-        pattern = r"\d+(\\,\d{3}(?!\d))*((\.|\{,\})\d+)?"
-        digits = match[0] if (match := re.match(pattern, spelled(ahead))) else first.text
-        self.stream.push(ahead[len(digits.replace(r"\,", " ")) :])
-        return Atom("number", digits.replace(r"\,", "").replace("{,}", "."), first.place)
+        text = first.text + self._digits()
+        while self._goes_on(r"\\,\d{3}(?!\d)", 1):
+            text += self._digits()
+        if self._goes_on(r"\.\d", 1) or self._goes_on(r"\{,\}\d", 3):
+            text += "." + self._digits()
+        return Atom("number", text, first.place)
+
+    def _digits(self) -> str:
+        digits = []
+        while self.stream.sees(*_DIGITS):
+            digits.append(self.stream.pop().text)
+        return "".join(digits)
+
+    def _goes_on(self, pattern: str, separator: int) -> bool:
+        """If the next tokens match, drop this many of them."""
+        ahead = [self.stream.pop() for _ in range(5) if self.stream]
+        found = re.match(pattern, "".join(token.text for token in ahead))
+        self.stream.push(ahead[separator:] if found else ahead)
+        return bool(found)
 
     def _braces(self, tokens: list[Token], opening: Token) -> list[Atom]:
         """Braces are invisible in print, so they group only under a script or after a slash."""
@@ -212,6 +228,7 @@ class _Typesetter:
             self.atoms.append(Atom("fault", f"{mark.text} follows nothing", mark.place))
         atom = self.atoms[-1]
         script = self._argument(mark) if mark.text in ("_", "^") else ()
+        script = script if atom.is_fold else _plain(script)
         if mark.text in ("'", "′") or (script and all(a.is_sign(r"\prime") for a in script)):
             atom = replace(atom, primes=atom.primes + max(len(script), 1))
         elif atom.kind == "letter" and lone(script, "sign") and written(script) in ("*", r"\star"):

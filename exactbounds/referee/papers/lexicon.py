@@ -1,0 +1,253 @@
+"""The definitions of a paper, and which of them are in force at a formula."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.tree import Node
+from exactbounds.errors import ExactboundsError
+from exactbounds.exact.rationals import rational
+from exactbounds.referee.papers import cues
+from exactbounds.referee.papers.outline import STANDARD_LETTERS, Block, Display, Formula, Sentence
+from exactbounds.tex.atoms import every_atom, has_relation, variables_of
+from exactbounds.tex.definitions import Definition, Glossary, Name, arranged, parameter
+from exactbounds.tex.names import SHAPES
+from exactbounds.tex.reader import Reader
+from exactbounds.tex.vocabulary import OF_SETS
+
+_EARLIER_BLOCKS, _LATER_BLOCKS, _NEAREST_STEPS = 8, 3, 12
+
+
+class Entry(NamedTuple):
+    """A definition, and the step of its block that holds it."""
+
+    definition: Definition
+    position: int
+
+
+class Lexicon:
+    """Every definition by key and block. Those of C, h and H that are ours are left out."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._entries: dict[str, dict[Block, list[Entry]]] = defaultdict(dict)
+        self._holders: dict[str, list[Block]] = defaultdict(list)
+        self._marked: dict[str, list[Block]] = defaultdict(list)
+        self._local: dict[Block, set[str]] = {}
+        self._labelled: dict[str, Block] = {}
+        self._homes: dict[int, Block] = {}
+        self._functions: dict[str, list[tuple[int, Definition | None]]] = defaultdict(list)
+        self.restated: set[Display] = set()
+        """The displays that give a second formula for a name which the paper has defined."""
+        self.conventions: dict[Display, str] = {}
+        """The displays that define C, h or H, each with what to say of it."""
+        self.sorted_sets = frozenset(name for block in blocks for name in _sorted_sets(block))
+        for block in blocks:
+            self._add(block)
+
+    def home(self, definition: Definition) -> Block | None:
+        """The block that holds a definition."""
+        return self._homes.get(id(definition.body))
+
+    def referred_to(self, block: Block) -> list[Block]:
+        r"""The blocks that hold the labels which this one, or its theorem, gives to `\ref`."""
+        references = block.passage.references + (block.theorem or block).passage.references
+        return list(dict.fromkeys(self._labelled[r] for r in references if r in self._labelled))
+
+    def glossary(self, formula: Formula, annotated: Sequence[Definition] = ()) -> Glossary:
+        """The annotations, then the formula's own block and theorem, then other blocks."""
+
+        @cache
+        def sources(key: str) -> list[Sequence[Definition]]:
+            found = [[each for each in annotated if each.head.key == key]]
+            found += [self._own(formula, key), self._function(formula.block, key)]
+            if (theorem := formula.block.theorem) and theorem is not formula.block:
+                found.append(self._in(theorem, key))
+            return [source for source in [*found, *self._borrowed(formula, key)] if source]
+
+        return sources
+
+    # Collecting
+
+    def _add(self, block: Block) -> None:
+        labels = [*block.passage.labels, *(label for f in block.formulas for label in f.labels)]
+        self._labelled |= dict.fromkeys(labels, block)
+        self._local[block] = set(block.indices)
+        for position, step in enumerate(block.steps):
+            for definition in step.definitions:
+                head = definition.head
+                if SHAPES.get(head.key) == head.shape:
+                    self._add_function(definition, block, step)
+                elif isinstance(step, Display) and self._restates(definition, block, step):
+                    self.restated.add(step)
+                elif not is_recurrence(definition):
+                    self._add_entry(Entry(definition, position), block)
+
+    def _add_entry(self, entry: Entry, block: Block) -> None:
+        definition, key = entry.definition, entry.definition.head.key
+        if block not in self._entries[key]:
+            self._holders[key].append(block)
+        self._entries[key].setdefault(block, []).append(entry)
+        self._homes[id(definition.body)] = block
+        if definition.is_marked and _is_numeric(definition) and not definition.may_stay:
+            self._marked[key].append(block)
+        if definition.head.is_bare and definition.head.key not in STANDARD_LETTERS:
+            self._local[block].add(key)
+
+    def _restates(self, definition: Definition, block: Block, display: Display) -> bool:
+        """Whether a display opens with `name = ...` for a name that was defined in due form."""
+        opens = any(f.clause.atoms[0] is definition.head.letter for f in display.formulas)
+        if definition.is_marked or not opens or not (marked := self._marked[definition.head.key]):
+            return False
+        earlier = self._in(marked[-1], definition.head.key)
+        return any(e.is_marked and e.head.shape == definition.head.shape for e in earlier)
+
+    def _add_function(self, definition: Definition, block: Block, step: Sentence | Display) -> None:
+        """Take note of a paper's own C, h or H. Only a first or a formal one is a definition."""
+        key = definition.head.key
+        is_first = key != "C" and not self._functions[key]
+        is_aside = isinstance(step, Sentence) and step.opens_with_where
+        is_general = not definition.is_special_case and not is_recurrence(definition)
+        if not is_general or not (
+            definition.is_marked or is_aside or (is_first and not block.theorem)
+        ):
+            return
+        formula = Formula(step.clauses[0], definition.place, block, block.steps.index(step))
+        glossary = self.glossary(formula)
+        reader = Reader(
+            lambda name: [] if name == key else glossary(name), variables_of(definition.body)
+        )
+        difference = _difference(definition, reader)
+        self._functions[key].append((block.number, definition if difference else None))
+        if isinstance(step, Display):
+            own = f"not the usual {key} ({difference}); the paper's own is used"
+            self.conventions[step] = own if difference else f"the usual {key}"
+
+    # Choosing
+
+    def _in(self, block: Block, key: str) -> list[Definition]:
+        entries = self._entries[key].get(block, [])[-_NEAREST_STEPS:]
+        return arranged([entry.definition for entry in sorted(entries, key=lambda e: -e.position)])
+
+    def _own(self, formula: Formula, key: str) -> list[Definition]:
+        """Those of the display and its "where" clause, then the nearest before, then after."""
+        here, reach = formula.position, formula.position + len(formula.trail)
+        entries = self._entries[key].get(formula.block, [])
+        ranked = sorted(
+            entries,
+            key=lambda e: (
+                not here <= e.position <= reach,
+                e.position > here,
+                abs(e.position - here),
+            ),
+        )
+        close = {id(e.definition.body) for e in entries if here <= e.position <= reach}
+        definitions = arranged([entry.definition for entry in ranked[:_NEAREST_STEPS]])
+        return sorted(definitions, key=lambda definition: id(definition.body) not in close)
+
+    def _function(self, block: Block, key: str) -> list[Definition]:
+        earlier = (
+            each
+            for number, each in reversed(self._functions.get(key, []))
+            if number <= block.number
+        )
+        return [own] if (own := next(earlier, None)) else []
+
+    def _borrowed(self, formula: Formula, key: str) -> Iterator[list[Definition]]:
+        block, holders = formula.block, self._holders.get(key, [])
+        if not holders or _introduces(block.theorem or block, key):
+            return
+        place = bisect_left(holders, block.number, key=lambda holder: holder.number)
+        marked = self._marked[key]
+        last_marked = marked[: bisect_left(marked, block.number, key=lambda holder: holder.number)][
+            -1:
+        ]
+        near = [other for other in last_marked if other.passage.section == block.passage.section]
+        earlier = holders[max(0, place - _EARLIER_BLOCKS) : place][::-1]
+        earlier.sort(key=lambda other: other.passage.role == "proof")
+        later = holders[place : place + _LATER_BLOCKS] if formula.is_about_q else []
+        referred = self.referred_to(block)
+        for other in dict.fromkeys([*referred, *near, *earlier, *last_marked, *later]):
+            if other not in (block, block.theorem):
+                lends_letters = formula.is_about_q or other in referred
+                yield [
+                    replace(each, foreign=frozenset(self._local.get(other, ())))
+                    for each in self._in(other, key)
+                    if not each.may_stay
+                    and (each.is_marked or lends_letters or not each.head.is_bare)
+                ]
+
+
+def is_recurrence(definition: Definition) -> bool:
+    """Whether the name occurs in its own definition, as it does in a claim about it."""
+    head = definition.head
+    return not head.bars and any(
+        atom.kind == "letter"
+        and atom.stem == head.letter.stem
+        and Name(atom).shape[:2] == head.shape[:2]
+        and (bool(definition.parameters) or atom.sub == head.letter.sub)
+        for atom in every_atom(definition.body)
+    )
+
+
+def _is_numeric(definition: Definition) -> bool:
+    """Whether the body, by its look, is a formula and not a probability or the size of a set."""
+    return not any(
+        atom.text in OF_SETS
+        or atom.text.endswith(("_bb", "_sf"))
+        or atom.text in ("P_vec", "E_vec", "X", "mu")
+        for atom in every_atom(definition.body)
+    )
+
+
+def _introduces(block: Block, key: str) -> bool:
+    """Whether a block brings in a symbol of its own with this name, as "Let $N > 0$" does."""
+    for clause in (clause for sentence in block.sentences for clause in sentence.clauses):
+        name = Name.of(clause.atoms)
+        if name and name.key == key and not name.args and not any(map(parameter, name.slots)):
+            return not cues.AS_BEFORE.search(clause.after)
+        is_condition = has_relation(clause.atoms) and not any(a.is_sign("=") for a in clause.atoms)
+        if is_condition and key in variables_of(clause.atoms) and "_prime" not in key:
+            return True
+    return False
+
+
+def _sorted_sets(block: Block) -> Iterator[str]:
+    for sentence in block.sentences:
+        for clause in sentence.clauses:
+            if clause.atoms[0].sup and cues.SORTED_SEQUENCES.search(clause.after):
+                yield clause.atoms[0].stem
+
+
+def _difference(definition: Definition, reader: Reader) -> str:
+    """A point at which a paper's C, h or H is not ours; "" if it is ours or cannot be read."""
+    head = definition.head
+    roles = ("L", "ell") if head.key == "C" else ("L", "ell", "m", "s" if head.key == "h" else "z")
+    symbols = tuple(map(tree.Symbol, roles))
+    arguments: dict[str, Node] = {
+        str(parameter(slot)): s for slot, s in zip(head.slots, symbols, strict=True)
+    }
+    if "L" in arguments and "ell" in arguments:
+        arguments.setdefault("k", arguments["L"] - arguments["ell"])
+    try:
+        theirs = compiled(reader.binding(arguments).number(definition.body, head.letter))
+    except ExactboundsError:
+        return ""
+    if theirs.symbols != set(roles):
+        return ""
+    ours = compiled(tree.Call(head.key, symbols))
+    for L, ell, m, z in product(range(2, 7), range(1, 6), range(7), range(9)):
+        point = {"L": L, "ell": ell, "m": m, "s": z, "z": rational(z) / 2}
+        try:
+            if ell < L and m <= L and z <= 2 * min(m, ell) and theirs(point) != ours(point):
+                return "they differ at " + ", ".join(f"{role} = {point[role]}" for role in roles)
+        except ExactboundsError:
+            continue
+    return ""
