@@ -10,16 +10,16 @@ from typing import TypeAlias
 from flint import fmpq
 
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, Rows, sign, tight
+from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, Rows, sign
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.limits import check_time
 from exactbounds.prover.kernel.polynomials import Polynomial
 from exactbounds.prover.kernel.terms import Term
 from exactbounds.prover.search.steps import parameters
+from exactbounds.prover.shadows import shadow
 
 Point: TypeAlias = Mapping[str, int | fmpq]
 
-_MOST_ROWS = 300
 _MOST_SUMMANDS = 3000
 _LARGEST_ARGUMENT = 3000
 _TRIES_PER_POINT = 5
@@ -29,15 +29,6 @@ _PLAIN_RATIONALS = (fmpq(1, 3), fmpq(2), fmpq(-3, 2), fmpq(5, 7), fmpq(7, 2), fm
 
 class NoValueError(ArithmeticError):
     """A sum is too long, or a number too large, to be worth evaluating."""
-
-
-def shadow(rows: Iterable[Affine], name: str) -> Rows:
-    """Consequences of the rows that are free of one variable."""
-    slopes = [(row, row.coefficient(name)) for row in sorted(rows)]
-    found = [row for row, c in slopes if not c]
-    found += [low * -b + high * a for low, a in slopes if a > 0 for high, b in slopes if b < 0]
-    tightest = {row.terms: row for row in sorted(map(tight, found), reverse=True)}
-    return frozenset(list(tightest.values())[-_MOST_ROWS:])
 
 
 @lru_cache(maxsize=5000)

@@ -9,7 +9,7 @@ from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Domain, Rows, tight
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import Polynomial, polynomial
 from exactbounds.prover.kernel.terms import MINUS_ONE, Term, index, is_index
-from exactbounds.prover.search.sampling import shadow
+from exactbounds.prover.shadows import shadow
 from exactbounds.prover.search.steps import Plan, deepest, move, parameters, split, step
 
 NARROW = 12
