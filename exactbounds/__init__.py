@@ -28,11 +28,14 @@ if TYPE_CHECKING:
     from exactbounds.laws.generating.systems import generating_sets as generating_sets
     from exactbounds.laws.matrix.enclosure import bracket as bracket
     from exactbounds.laws.matrix.enclosure import enclose as enclose
+    from exactbounds.laws.matrix.orbits import Q_by_algorithm_orbits as Q_by_algorithm_orbits
+    from exactbounds.laws.matrix.orbits import Q_by_split_orbits as Q_by_split_orbits
     from exactbounds.laws.matrix.sampling import sample as sample
     from exactbounds.laws.subsets import random_subset as random_subset
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
+    from exactbounds.matrices.symmetry import Symmetry as Symmetry
     from exactbounds.prover.proving import prove as prove
     from exactbounds.prover.verdict import Verdict as Verdict
     from exactbounds.referee.matching.checking import check as check
@@ -61,6 +64,9 @@ _HOMES = {
     "bracket": "laws.matrix.enclosure",
     "enclose": "laws.matrix.enclosure",
     "sample": "laws.matrix.sampling",
+    "Q_by_algorithm_orbits": "laws.matrix.orbits",
+    "Q_by_split_orbits": "laws.matrix.orbits",
+    "Symmetry": "matrices.symmetry",
     "ErrorMatrix": "matrices.error_matrix",
     "ExactboundsError": "errors",
     "Graph": "matrices.graph",

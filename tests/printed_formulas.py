@@ -47,6 +47,19 @@ def interval_layer(sign):
     )
 
 
+def nested(term, **limits):
+    for index, (lo, hi) in reversed(limits.items()):
+        term = f"Sum({term}, ({index}, {lo}, {hi}))"
+    return term
+
+
+def W(runs, d, length="D"):
+    """The splits with these runs of control objects on the branches, and d extra errors."""
+    stops = "".join(f" - Iverson({run} < {length})" for run in runs)
+    return f"{B('L - ' + ' - '.join(runs) + stops, 'ell' + stops, d)}/{N}"
+
+
+ANY = (0, "D")
 FREY_2_AS_PRINTED = f"H(L, ell, m, {S('m')} + floor(r/2))*Iverson(m >= eps*{K})"
 FREY_3_AS_PRINTED = interval_layer("-")
 
@@ -135,6 +148,41 @@ TRUE = {
         "randomized",
         ball("*Iverson(a + r + 1 <= 2*n + t)"),
         ("r <= m", "r <= L - m", "t >= 1"),
+    ),
+    "bundle of three chains": Printed(
+        "chain-bundle",
+        "randomized",
+        nested(
+            f"(1 + 2*Iverson(p > 0))*{W('tuv', 'p')}/(1 + t + u + v)",
+            p=ANY,
+            t=("p", "D"),
+            u=ANY,
+            v=ANY,
+        ),
+    ),
+    "monotone net in the plane": Printed(
+        "monotone-net",
+        "randomized",
+        nested(f"{W('tu', 'a + b')}/((t + 1)*(u + 1))", a=ANY, b=ANY, t=("a", "D"), u=("b", "D")),
+    ),
+    "pessimistic net in the plane": Printed(
+        "monotone-net", "pessimistic", nested(W("tu", "t + u"), t=ANY, u=ANY)
+    ),
+    "unimodal net in the plane": Printed(
+        "unimodal-net",
+        "randomized",
+        nested(
+            f"2**(Iverson(a > 0) + Iverson(b > 0))*{W('tuvw', 'a + b')}/((t + v + 1)*(u + w + 1))",
+            a=ANY, b=ANY, t=("a", "D"), u=("b", "D"), v=ANY, w=ANY,
+        ),
+    ),
+    "sparse net in the plane": Printed(
+        "monotone-net",
+        "randomized",
+        nested(
+            f"{W('tu', 'rho*(a + b)', 'rho*D')}/((floor(t/rho) + 1)*(floor(u/rho) + 1))",
+            a=ANY, b=ANY, t=("rho*a", "rho*D"), u=("rho*b", "rho*D"),
+        ),
     ),
     "truncated net": Printed(
         "monotone-net",

@@ -28,7 +28,7 @@ _COMMANDS = {
     "ell": r"\ell",
     "eps": r"\varepsilon",
 }
-_NAME = re.compile(r"(?P<stem>[^\W\d_]+)_?(?P<script>\w*?)(?P<primes>(?:_prime)*)")
+_NAME = re.compile(r"(?P<stem>[^\W\d_]+)_??(?P<script>|[^\W_]\w*?)(?P<primes>(?:_prime)*)")
 _PLACE = re.compile(r"(?P<command>(?<=[_^\w}]))?#(?P<number>\d)")
 
 

@@ -27,6 +27,7 @@ PREAMBLE = r"\def\CC_#1^#2{C_{#1}^{#2}}\newcommand{\Tail}[4]{H_{#1}^{#2,#3}(#4)}
         ("H(L-d-1, ell-1, m, z)", r"H_{L - d - 1}^{\ell - 1, m}(z)"),
         ("C(n, 2)**2", r"\bigl( C_{n}^{2} \bigr)^{2}"),
         ("m1 + m_2 + t_1' + rho + train", r"m_{1} + m_{2} + t_{1}' + \rho + \mathit{train}"),
+        ("m'**2 + ell_a''", r"(m')^{2} + \ell_{a}''"),
         ("a - (b - c)*(-d) - -e", "a - (b - c) (-d) + e"),
         ("-(a + b) + (-1)**n", "-(a + b) + (-1)^{n}"),
         ("2*3**n*(1/2)", r"2 \cdot 3^{n} \frac{1}{2}"),

@@ -1,0 +1,44 @@
+"""The proof that a formula equals the derived one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from time import monotonic
+
+from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
+from exactbounds.errors import LimitError, UnfinishedError
+from exactbounds.prover.proving import prove
+from exactbounds.prover.time_limit import last_within
+from exactbounds.prover.verdict import Verdict
+from exactbounds.referee.matching.readings import Reading
+from exactbounds.referee.matching.targets import derivation
+
+
+def derived_formula(reading: Reading, seconds: float) -> Node:
+    """The target's own formula. Raises `UnfinishedError` if there is none within the time."""
+    blocks = reading.target.family.blocks
+    copies = tree.free_symbols(*(block.copies for block in blocks if block.copies))
+    numbers = {}
+    for hypothesis in reading.hypotheses:
+        match hypothesis:
+            case tree.Compare((tree.Symbol(name), tree.Num(value)), ("==",)) if name in copies:
+                numbers[name] = value
+    found = last_within(seconds, derivation, reading.target, numbers)
+    if found is None:
+        raise UnfinishedError("time ran out while the family's formula was being derived")
+    return found
+
+
+def proof(formula: Node, reading: Reading, seconds: float) -> Verdict:
+    """The prover's verdict on formula == derived formula, in the target's symbols."""
+    deadline = monotonic() + seconds
+    stated = tree.substitute(formula, reading.meanings)
+    try:
+        claim = tree.compare(stated, "==", derived_formula(reading, seconds))
+        integers = sorted(tree.free_symbols(claim, *reading.domain) - {"eps"})
+        left = max(deadline - monotonic(), seconds / 10)
+        verdict = prove(claim, reading.domain, seconds=left, integer=integers)
+    except (LimitError, UnfinishedError) as error:
+        return Verdict("unknown", stated, note=f"no proof was tried: {error}")
+    return replace(verdict, note="")

@@ -1,0 +1,116 @@
+"""What a formula may stand for: Q, P or the EOF of one family under one method."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.operations import Value
+from exactbounds.claims.tree import Node
+from exactbounds.errors import unknown_name
+from exactbounds.families.model import Family
+from exactbounds.laws.dispatch import overfitting
+from exactbounds.laws.law import Law
+
+QUANTITIES = ("Q", "EOF", "P")
+
+_ELL = tree.Symbol("ell")
+
+
+def checked_quantity(quantity: object) -> str:
+    """One of `QUANTITIES`, in its standard spelling."""
+    name = str(quantity).upper()
+    if name not in QUANTITIES:
+        raise unknown_name("quantity", quantity, QUANTITIES)
+    return name
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """One quantity of one family. `target` makes each once, so that its values are kept."""
+
+    family: Family
+    method: str
+    quantity: str
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """The family's symbols, other than the number of objects."""
+        return tuple(name for name in self.family.parameters if tree.Symbol(name) != self.family.L)
+
+    @cached_property
+    def index_ranges(self) -> tuple[tuple[str, Node, Node], ...]:
+        """For P, each index that names an algorithm, with its limits."""
+        if self.quantity != "P":
+            return ()
+        from exactbounds.laws.derived import Formulas
+
+        return tuple(Formulas(self.family, None, self.method).index_ranges)
+
+    @cached_property
+    def roles(self) -> dict[str, Node]:
+        """What a letter can mean, by its usual name: k is L - ell, and a fixed h is its value."""
+        symbols = ["ell", *self.family.parameters, *(name for name, _, _ in self.index_ranges)]
+        return {
+            "L": self.family.L,
+            "k": self.family.L - _ELL,
+            **{name: tree.substitute(tree.Symbol(name), self.family.values) for name in self.fixed},
+            **{name: tree.Symbol(name) for name in symbols + ["eps"] * (self.quantity == "Q")},
+        }
+
+    @cached_property
+    def fixed(self) -> frozenset[str]:
+        """The parameters to which the family has given a value."""
+        return frozenset(self.family.values).difference(self.family.parameters)
+
+    @cached_property
+    def domain(self) -> tuple[Node, ...]:
+        """Where the quantity has a meaning."""
+        ranges = [(tree.Num(1), _ELL, self.family.L - 1)]
+        ranges += [(lo, tree.Symbol(name), hi) for name, lo, hi in self.index_ranges]
+        sizes, *indices = (tree.Compare(sides, ("<=", "<=")) for sides in ranges)
+        return (sizes, *self.family.domain, *indices)
+
+    @cached_property
+    def _selection_formula(self) -> Node:
+        return next(derivation(self, {}))
+
+    def value(self, case: Mapping[str, Value]) -> Value:
+        """The true value at one point. Q and the EOF are counted, with no formula involved."""
+        if self.quantity == "P":
+            return compiled(self._selection_formula)(case)
+        law = _law(self, case["ell"], *(case[name] for name in self.family.parameters))
+        return law.tail(case["eps"]) if self.quantity == "Q" else law.mean()
+
+    @property
+    def subject(self) -> str:
+        """Such as "the randomized unimodal chain", which is said of Q, or "the EOF of ..."."""
+        name = (
+            (self.family.name or "family").replace("-", " ").replace("single", "single algorithm")
+        )
+        prefix = {"Q": "", "P": "P of ", "EOF": "the EOF of "}[self.quantity]
+        return f"{prefix}the {self.method} {name}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return target, (self.family, self.method, self.quantity)
+
+
+target = lru_cache(maxsize=512)(Target)
+
+
+@lru_cache(maxsize=20_000)
+def _law(of: Target, ell: int, *values: int) -> Law:
+    family = of.family.at(**dict(zip(of.family.parameters, values, strict=True)))
+    law: Law = overfitting(family, ell, of.method)
+    return law
+
+
+def derivation(of: Target, numbers: Mapping[str, int]) -> Iterator[Node]:
+    """Yield the derived formula, with these numbers for some parameters; for `last_within`."""
+    from exactbounds.laws.derived import Formulas
+
+    formulas = Formulas(of.family.at(**numbers), None, of.method)
+    yield {"Q": formulas.Q, "P": formulas.P, "EOF": formulas.eof}[of.quantity]()
