@@ -6,10 +6,12 @@ import sys
 import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Collection
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from exactbounds.cli.arguments import split_words, take_ell
+from exactbounds.cli.arguments import add_worker_options, split_words, take_ell
 from exactbounds.errors import InputError, unknown_name
+from exactbounds.exact.rationals import fraction, rational
 
 if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix
@@ -45,17 +47,45 @@ def chosen_matrix(path: str | None, args: Namespace) -> ErrorMatrix:
     return matrix
 
 
+def matrix_and_settings(
+    args: Namespace, known: Collection[str]
+) -> tuple[ErrorMatrix, dict[str, str]]:
+    """From `args.words`: the matrix, and settings that are ell, k or `known`."""
+    path, settings = split_words(args.words)
+    if strangers := [name for name in settings if name not in ("ell", "k", *known)]:
+        raise unknown_name("setting", strangers[0], ["ell", "k", *known])
+    return chosen_matrix(path, args), settings
+
+
 def matrix_and_ell(
     args: Namespace, known: Collection[str]
 ) -> tuple[ErrorMatrix, int, dict[str, str]]:
     """From `args.words`: the matrix, the training size, and the other settings, all `known`."""
-    path, settings = split_words(args.words)
-    if strangers := [name for name in settings if name not in ("ell", "k", *known)]:
-        raise unknown_name("setting", strangers[0], ["ell", "k", *known])
-    matrix = chosen_matrix(path, args)
+    matrix, settings = matrix_and_settings(args, known)
     return matrix, take_ell(settings, matrix.L), settings
 
 
 def matrix_facts(matrix: ErrorMatrix) -> dict[str, int]:
     """The size of a matrix, for --json."""
     return {"L": matrix.L, "algorithms": matrix.D, "distinct": len(matrix.positions)}
+
+
+def add_question_arguments(parser: ArgumentParser) -> None:
+    """The file and its settings, --method and --quantile: what `enclose` and `sample` are asked."""
+    parser.add_argument(
+        "words", nargs="*", metavar="FILE ell=N eps=X", help="k= may stand for ell="
+    )
+    methods = "pessimistic (default), optimistic, randomized or largest-delta"
+    parser.add_argument("--method", default="pessimistic", help=methods)
+    parser.add_argument("--quantile", metavar="P", help="the largest eps with Q >= 1 - P")
+    add_matrix_options(parser)
+    add_worker_options(parser)
+
+
+def questions(args: Namespace, settings: dict[str, str]) -> tuple[Fraction | None, Fraction | None]:
+    """eps and the quantile's p, checked before the work starts."""
+    eps = fraction(rational(settings["eps"], "eps")) if "eps" in settings else None
+    p = None if args.quantile is None else fraction(rational(args.quantile, "--quantile"))
+    if p is not None and not 0 < p < 1:
+        raise InputError(f"need 0 < p < 1, but --quantile is {args.quantile}")
+    return eps, p

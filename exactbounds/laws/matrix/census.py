@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -71,9 +71,11 @@ class Census:
             if a not in counts or 0 < counts[a].neglected >= tolerance
         ]
 
-    def refine(self, tolerance: float, deadline: Deadline) -> bool:
-        """Count the columns that are due again. Say whether all of them were finished."""
-        due = self.due(tolerance)
+    def refine(
+        self, tolerance: float, deadline: Deadline, wanted: Sequence[int] | None = None
+    ) -> bool:
+        """Count the `wanted` columns, or those that are due. Say whether all were finished."""
+        due = self.due(tolerance) if wanted is None else wanted
         parts = [due[start::_PARTS] for start in range(min(len(due), _PARTS))]
         count, finished = partial(count_columns, self.contest, tolerance, deadline), 0
         with ExitStack() as stack, suppress(OutOfTimeError):
@@ -113,9 +115,9 @@ class Census:
         if not self.is_complete:
             raise self._shortage()
 
-    def exact_tally(self, deadline: Deadline) -> Tally:
-        """Count exactly, in one pass."""
-        if not self.refine(0.0, deadline):
+    def exact_tally(self, deadline: Deadline, wanted: Sequence[int] | None = None) -> Tally:
+        """Count the `wanted` columns, or all, exactly and in one pass."""
+        if not self.refine(0.0, deadline, wanted):
             raise self._shortage()
         return self.tally()
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
+from exactbounds.errors import InputError
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
@@ -91,15 +92,23 @@ def enclose(
     >>> enclose([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2, eps="1/2")
     Enclosure(low=Fraction(5, 6), high=Fraction(5, 6))
     """
-    threshold, goal = rational(eps, "eps"), fraction(rational(width, "width"))
+    until = narrow_at(eps, width)
+    return bracket(matrix, ell, method=method, seconds=seconds, executor=executor, until=until).Q(
+        eps
+    )
 
-    def is_enough(found: Bracket) -> bool:
+
+def narrow_at(eps: Numeric, width: Numeric) -> Callable[[Bracket], bool]:
+    """The test that a bracket's bounds on Q(eps) are at most `width` apart."""
+    threshold, goal = rational(eps, "eps"), fraction(rational(width, "width"))
+    if goal < 0:
+        raise InputError(f"the width must not be negative, but it is {width}")
+
+    def is_narrow(found: Bracket) -> bool:
         low, high = found.Q(threshold)
         return high - low <= goal
 
-    return bracket(
-        matrix, ell, method=method, seconds=seconds, executor=executor, until=is_enough
-    ).Q(threshold)
+    return is_narrow
 
 
 def bracket(
@@ -109,7 +118,7 @@ def bracket(
     method: str = "pessimistic",
     seconds: object = ENCLOSE_SECONDS,
     executor: Executor | None = None,
-    until: Callable[[Bracket], bool] = lambda _: False,
+    until: Callable[[Bracket], bool] | None = None,
 ) -> Bracket:
     """What `enclose` finds, for every eps at once. The work ends early when `until` is true.
 
@@ -124,7 +133,7 @@ def bracket(
         if tally := quick_tally(contest, quick_budget(limit)):
             return Bracket(contest, tally)
         census = start_census(contest, executor, deadline)
-        census.tighten(deadline, lambda tally: until(Bracket(contest, tally)))
+        census.tighten(deadline, lambda tally: bool(until and until(Bracket(contest, tally))))
     return Bracket(contest, census.pooled_tally() if census and census.is_complete else None)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from math import inf
 from typing import TYPE_CHECKING
@@ -47,13 +48,20 @@ def quick_tally(contest: Contest, budget: float) -> Tally | None:
     return enumerate_all(contest, None, Deadline(inf)) if work <= budget else None
 
 
-def exact_tally(contest: Contest, seconds: float, executor: Executor | None) -> Tally:
-    """The exact tally by the best route, or `UnfinishedError` after `seconds`."""
+def exact_tally(
+    contest: Contest,
+    seconds: float,
+    executor: Executor | None,
+    wanted: Sequence[int] | None = None,
+) -> Tally:
+    """The exact tally by the best route, or `UnfinishedError` after `seconds`.
+
+    Columns that are not `wanted` may be left out.
+    """
     deadline = Deadline(seconds)
     try:
-        return quick_tally(contest, quick_budget(seconds)) or _long_tally(
-            contest, executor, deadline
-        )
+        quick = quick_tally(contest, quick_budget(seconds))
+        return quick or _long_tally(contest, executor, deadline, wanted)
     except OutOfTimeError:
         cause = f"it takes more than {seconds:g} s; allow more with --seconds (seconds= in Python)"
     except UnfinishedError as error:
@@ -72,11 +80,14 @@ def start_census(contest: Contest, executor: Executor | None, deadline: Deadline
         return Census(contest, executor)
 
 
-def _long_tally(contest: Contest, executor: Executor | None, deadline: Deadline) -> Tally:
+def _long_tally(
+    contest: Contest, executor: Executor | None, deadline: Deadline, wanted: Sequence[int] | None
+) -> Tally:
     """The counter's work cannot be foreseen, so it gets a short try where enumeration would do."""
     enumerating = enumeration_work(contest) / 1e9
     if enumerating >= deadline.left:
-        return start_census(contest, executor, deadline).exact_tally(deadline)
+        return start_census(contest, executor, deadline).exact_tally(deadline, wanted)
     with suppress(UnfinishedError):
-        return start_census(contest, executor, deadline).exact_tally(Deadline(enumerating / 4))
+        census = start_census(contest, executor, deadline)
+        return census.exact_tally(Deadline(enumerating / 4), wanted)
     return enumerate_all(contest, executor, deadline)

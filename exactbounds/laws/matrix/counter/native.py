@@ -29,7 +29,7 @@ def compiled(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Let compiled functions call this one."""
-    return cast(Function, register_jitable(error_model="numpy")(function))
+    return register_jitable(error_model="numpy")(function)
 
 
 def announcing_compilation() -> AbstractContextManager[object]:
@@ -37,7 +37,7 @@ def announcing_compilation() -> AbstractContextManager[object]:
     return cast(AbstractContextManager[object], event.install_listener("numba:compile", _Herald()))
 
 
-class _Herald(event.Listener):  # type: ignore[misc]
+class _Herald(event.Listener):
     has_spoken = False
 
     def on_start(self, _: object) -> None:
@@ -54,4 +54,4 @@ def _count_ones(_context: Any, _word: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, words: builder.ctpop(words[0])
 
 
-popcount: Callable[[int], int] = intrinsic(_count_ones)
+popcount = cast(Callable[[int], int], intrinsic(_count_ones))

@@ -103,7 +103,7 @@ def _add_term(
     modulus: float,
     stop: Flag,
 ) -> int:
-    limit, work, zero = binomials.shape[1], 0, np.int64(0)
+    limit, work = binomials.shape[1], 0
     n, r, t, e, f, g, h = term[1], term[2], term[3], term[4], term[5], term[6], term[7]
     if e + f >= limit:
         return 0
@@ -115,7 +115,7 @@ def _add_term(
             factor = binomials[g, : g + 1].copy().reshape((1, min(g + 1, limit), 1))
         (t1, e1, f1), (t2, e2, f2) = product.shape, factor.shape
         larger = np.zeros((t1 + t2 - 1, min(e1 + e2 - 1, limit), min(f1 + f2 - 1, limit)))
-        work += _add_product(larger, zero, zero, zero, factor, product, limit, modulus, stop)
+        work += _add_product(larger, 0, 0, 0, factor, product, limit, modulus, stop)
         product = larger
     factor = np.empty((1, 1, min(h + 1, limit)))
     for j in range(factor.shape[2]):

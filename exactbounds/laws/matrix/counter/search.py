@@ -72,7 +72,7 @@ def write_plan(
     Also gives the largest mass times risk that was neglected (0 if the plan is exact, -1 if the
     search was stopped or ran out of memory), and the work done, in nanoseconds as estimated.
     """
-    root, errors, zero = rivalries(columns, a, margins, ties), columns[a], np.int64(0)
+    root, errors = rivalries(columns, a, margins, ties), columns[a]
     search = _Search(
         errors,
         training,
@@ -87,7 +87,7 @@ def write_plan(
         [0],
     )
     if root[:, CAP].min() >= 0:
-        _add_term(search, zero, root, 1.0, size(errors), n - size(errors), zero, zero, zero, zero)
+        _add_term(search, 0, root, 1.0, size(errors), n - size(errors), 0, 0, 0, 0)
     neglected, work, stored, counted = 0.0, 0, 0, 1
     for level in range(n, 0, -1):
         node = search.first[level]
@@ -107,14 +107,14 @@ def write_plan(
 @helper
 def _expand(search: _Search, node: int) -> float:
     """Write a node's terms. Give the largest mass times risk that it neglects, or 0."""
-    system, errors, zero = search.systems[node], search.errors, np.int64(0)
+    system, errors = search.systems[node], search.errors
     rows = union(system)
     wrong, right = overlap(rows, errors), size(rows) - overlap(rows, errors)
     weight = search.masses[node] / search.chances[node]
     kept, neglected = _worth_keeping(search, node)
     if len(kept) < 2:
         weaker = disjoint(system, errors, search.training)[0]
-        _add_term(search, node, weaker, weight, wrong, right, zero, zero, zero, zero)
+        _add_term(search, node, weaker, weight, wrong, right, 0, 0, 0, 0)
         return neglected
     group = branching_rows(kept, errors)
     members, are_errors = size(group), overlap(group, errors) > 0

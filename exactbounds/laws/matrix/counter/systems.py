@@ -64,7 +64,7 @@ def digest(system: System) -> int:
     """A hash of a system."""
     value = 0
     for word in system.ravel():
-        value = (value ^ word ^ (value >> 29)) * _SCRAMBLE
+        value = (value ^ int(word) ^ (value >> 29)) * _SCRAMBLE
     return value
 
 

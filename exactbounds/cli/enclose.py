@@ -1,0 +1,62 @@
+"""Two rationals that certainly contain Q, for a matrix that is too hard to count exactly.
+
+They close in until --seconds have passed or --width is reached. Ctrl-C prints what is known.
+
+Example:
+  exactbounds enclose errors.csv ell=221 eps=0.09 --width 0.005
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from exactbounds.cli.arguments import workers
+from exactbounds.cli.matrix_files import (
+    add_question_arguments,
+    matrix_and_ell,
+    matrix_facts,
+    questions,
+)
+from exactbounds.cli.outcome import ExitCode, Outcome
+from exactbounds.errors import InputError
+from exactbounds.laws.matrix.enclosure import ENCLOSE_SECONDS, Enclosure, bracket, narrow_at
+from exactbounds.printing.decimals import decimal, decimal_and_fraction, number_text
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_question_arguments(parser)
+    add = parser.add_argument
+    add("--seconds", default=ENCLOSE_SECONDS, help="the time allowed (default %(default)s)")
+    add("--width", help="stop once the bounds on Q are this close; exit with 3 if they are not")
+
+
+def run(args: Namespace) -> Outcome:
+    matrix, ell, settings = matrix_and_ell(args, ["eps"])
+    eps, p = questions(args, settings)
+    if eps is None and (p is None or args.width is not None):
+        raise InputError(
+            "give eps=" + (", or ask for --quantile" if p is None else " with --width")
+        )
+    until = None if eps is None or args.width is None else narrow_at(eps, args.width)
+    with workers(args) as executor:
+        found = bracket(
+            matrix, ell, method=args.method, seconds=args.seconds, executor=executor, until=until
+        )
+    lines = [f"{matrix}: ell = {ell}; {found.method} method"]
+    data: dict[str, object] = {**matrix_facts(matrix), "ell": ell, "method": found.method}
+    if eps is not None:
+        Q = found.Q(eps)
+        lines.append(_statement(f"Q({number_text(eps)})", Q))
+        data |= {"eps": eps, "low": Q.low, "high": Q.high}
+    if p is not None:
+        quantile = found.quantile(p)
+        lines.append(_statement(f"quantile({number_text(p)})", quantile))
+        data["quantile"] = {"p": p, **quantile._asdict()}
+    code = ExitCode.DONE if until is None or until(found) else ExitCode.UNFINISHED
+    return Outcome("\n".join(lines), data | {"exact": found.is_exact}, code)
+
+
+def _statement(name: str, enclosure: Enclosure) -> str:
+    low, high = enclosure
+    if low == high:
+        return f"{name} = {decimal_and_fraction(low)} (exact)"
+    ends = f"{decimal(low, rounding='down')} <= {name} <= {decimal(high, rounding='up')}"
+    return f"{ends} (certain; width {decimal(high - low, 2, 'up')})"
