@@ -10,6 +10,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from math import prod
+from operator import mul
 from typing import TypeAlias
 
 from gmpy2 import mpq, mpz, unpack
@@ -71,27 +73,28 @@ class _Choice:
     """The choice among the members of one part."""
 
     def __init__(self, part: Members, splits: Splits, method: str, keyed: bool) -> None:
-        require_room("the list of index vectors", part.index_vectors)
         self._blocks, self._splits, self._keyed = part.indexed, splits, keyed
         self._randomized = method == "randomized"
-        self._members = {
-            key: (
-                key if keyed else (),
-                sum(t * b.step for t, b in zip(key, part.indexed, strict=True)),
-            )
-            for key in part
-        }
+        self._top = self._last_statistics(part)
+        require_room("the list of index vectors", part.index_vectors, 64 * len(self._blocks))
+        steps = [block.step for block in self._blocks]
+        self._members = {key: (key if keyed else (), sum(map(mul, key, steps))) for key in part}
         # Rank 0 is preferred. Between equal errors, the greater key has its errors earlier.
         sign = 1 if method == "pessimistic" else -1
         labels = set(self._members.values())
         self._labels = sorted(labels, key=lambda label: (sign * label[1], label[0]), reverse=True)
         self._width = part.size.bit_length() if self._randomized else 0
-        self._reach = [max(column) for column in zip(*self._members, strict=True)]
-        # A free block with more objects in control than its index reaches offers nothing new.
-        self._top = [
-            reach if block.kind == "chain" or not self._randomized else block.size
-            for block, reach in zip(self._blocks, self._reach, strict=True)
-        ]
+
+    def _last_statistics(self, part: Members) -> list[int]:
+        """For each block, the value of its statistic from which on the choice stays the same."""
+        last = {}
+        for block, level in zip(part.ordered, part.levels, strict=True):
+            unbounded = self._randomized and block.kind == "free"
+            last[block] = block.size if unbounded else max(edges[-1].hi for edges in level)
+        chains = [top for block, top in last.items() if block.kind == "chain"]
+        within_control = binomial(min(self._splits.k, sum(chains)) + len(chains), len(chains))
+        require_room("the table", min(prod(top + 1 for top in chains), within_control))
+        return [last[block] for block in self._blocks]
 
     def events(self) -> Events:
         """The event of each outcome."""

@@ -4,7 +4,7 @@ Reaching level d takes d levels in control, so y**d is taken out of the coeffici
 is left is short, and is packed into one polynomial by W = y**stride (Kronecker's substitution).
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import gcd, prod
 
 from flint import fmpz_poly
@@ -23,6 +23,7 @@ class Net(Profile):
         self.top = sum(axis.top * axis.step * count for axis, count in axes.items()) // self.step
         self.top = self.top if cap is None else min(cap, self.top)
         self.denominator = prod(axis.denominator**count for axis, count in axes.items())
+        self.width = sum(axis.width * count for axis, count in axes.items())
         self._reach: list[fmpz_poly] = []  # for each level d, divided by y**d
         self._rows: dict[int, Row] = {}
 
@@ -31,24 +32,25 @@ class Net(Profile):
             self._rows[level] = as_row(self._reach[level], level, self.step)
         return self._rows[level]
 
-    def prepare(self, levels: range) -> None:
+    def prepare(self, levels: Sequence[int]) -> None:
         if not levels or levels[-1] < len(self._reach):
             return
         # A sweep asks for more and more levels, so look ahead.
         count = min(self.top, max(levels[-1], 3 * len(self._reach) // 2))
-        self._reach = [fmpz_poly(int(self.denominator))]
+        reach = [fmpz_poly(int(self.denominator))]
         for exact in self._product(count):
-            self._reach.append((self._reach[-1] - exact).right_shift(1))
+            reach.append((reach[-1] - exact).right_shift(1))
+        self._reach = reach
 
     def _product(self, count: int) -> list[fmpz_poly]:
         """For each d < count, P[the level is d] / y**d."""
+        _require_effort(count * self.width, self.denominator.bit_length())
         factors = [(self._terms(axis, count), copies) for axis, copies in self._axes.items()]
         stride = 1 + _degree(factors, count)
         length, bits = count * stride, 0
         for terms, copies in factors:
             bits += copies * sum(map(abs, terms.values())).bit_length()
-        require_room("the law of the net", length, 8 * bits)
-        require_time("the law of the net", length, 200 * bits)
+        _require_effort(length, bits)
         product = fmpz_poly(1)
         for terms, copies in factors:
             packed = [0] * (max(d for d, _ in terms) + 1) * stride
@@ -66,6 +68,11 @@ class Net(Profile):
             for level, row in enumerate(axis.exact((count - 1) // width))
             for power, weight in row.items()
         }
+
+
+def _require_effort(length: int, bits: int) -> None:
+    require_room("the law of the net", length, 8 * bits)
+    require_time("the law of the net", length, 200 * bits)
 
 
 def _degree(factors: list[tuple[dict[tuple[int, int], int], int]], count: int) -> int:

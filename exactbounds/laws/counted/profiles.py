@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -20,20 +20,21 @@ Row: TypeAlias = dict[int, Integer]
 class Profile(ABC):
     """The chosen member has `step` * level extra errors, with 0 <= level <= `top`.
 
-    The rows are probabilities times `denominator`.
+    The rows are probabilities times `denominator`, and have about `width` terms.
     """
 
     step: int
     top: int
+    width: int
     denominator: Integer = 1
 
     @abstractmethod
     def reach(self, level: int) -> Row:
         """P[the level is at least this], for 1 <= level <= top."""
 
-    def prepare(self, levels: range) -> None:
-        """Get ready to give `reach` at these levels, or refuse if that is too much."""
-        require_room("the law", len(levels))
+    @abstractmethod
+    def prepare(self, levels: Sequence[int]) -> None:
+        """Get ready to give `reach` at these rising levels, or refuse if that is too much."""
 
     def exact(self, last: int) -> list[Row]:
         """P[the level is d] for each d <= last."""
@@ -58,13 +59,13 @@ class PessimisticStar(Profile):
 
     def __init__(self, star: Star) -> None:
         self._lengths = sorted(star.lengths)
-        self.step, self.top = star.step, max(star.lengths, default=0)
+        self.step, self.top, self.width = star.step, max(star.lengths, default=0), len(star.lengths)
 
-    def prepare(self, levels: range) -> None:
-        require_room("the law", len(levels) * len(self._lengths), len(self._lengths))
+    def prepare(self, levels: Sequence[int]) -> None:
+        require_room("the law", len(levels) * self.width, self.width)
 
     def reach(self, level: int) -> Row:
-        chains, run = len(self._lengths) - bisect_left(self._lengths, level), level * self.step
+        chains, run = self.width - bisect_left(self._lengths, level), level * self.step
         return {i * run: weight for i, weight in _inclusion_exclusion(chains)}
 
 

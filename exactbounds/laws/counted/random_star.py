@@ -6,7 +6,7 @@ D adds the factor (1 - y) (1 + V + ... + V**(D - 1)) + V**D under that integral.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from flint import fmpq_poly, fmpz_poly
@@ -22,17 +22,17 @@ class RandomStar(Profile):
 
     def __init__(self, star: Star) -> None:
         self._chains = Counter(filter(None, star.lengths))
-        self._count, self._levels = self._chains.total(), sum(star.lengths)
+        self._count, self.width = self._chains.total(), sum(star.lengths)
         self.step, self.top = star.step, max(star.lengths)
         self.prepare(range(1))
-        self.denominator = lcm_up_to(self._levels + 1)
+        self.denominator = lcm_up_to(self.width + 1)
         self._others = cache(self._product_without)
         self._rows: dict[int, Row] = {}
 
-    def prepare(self, levels: range) -> None:
-        entries, bits = len(levels) * self._levels, 2 * self._levels
+    def prepare(self, levels: Sequence[int]) -> None:
+        entries, bits = len(levels) * self.width, 2 * self.width
         require_time("the law", entries * (2 + self._count * len(self._chains) // 2), bits)
-        require_room("the law", max(entries, self._count * self._levels), bits)
+        require_room("the law", max(entries, self._count * self.width), bits)
 
     def reach(self, level: int) -> Row:
         if level not in self._rows:

@@ -16,7 +16,7 @@ from exactbounds.laws.counted.forms import Ball, Interval, Layer, Pair, Parts, S
 from exactbounds.laws.counted.general import GeneralLaw
 from exactbounds.laws.counted.interval import interval_law
 from exactbounds.laws.counted.pair import PairLaw
-from exactbounds.laws.counted.random_chain import RandomChainLaw
+from exactbounds.laws.counted.random_chains import RandomChainLaw, RandomChainsLaw
 from exactbounds.laws.counted.shapes import shape_of
 from exactbounds.laws.counted.stars import StarLaw
 from exactbounds.laws.counted.truncated import RandomTruncatedLaw
@@ -28,6 +28,8 @@ def _star_law(splits: Splits, method: str, shape: Shape, m: int) -> Law:
         match shape.form:
             case Stars([Star([_], step=1)]):
                 return RandomChainLaw(splits, method, shape, m)
+            case Stars([Star(step=1)]):
+                return RandomChainsLaw(splits, method, shape, m)
             case Stars(cap=cap) if cap:
                 return RandomTruncatedLaw(splits, method, shape, m)
     return StarLaw(splits, method, shape, m)
@@ -47,7 +49,7 @@ _KEPT_SHAPES = 256
 def counted_law(family: Family, splits: Splits, method: str) -> Law:
     """The law of a family that has numbers for all its parameters."""
     values = family.require_numbers("counting the splits")
-    plan = _plan(family.description)
+    plan = plan_for(family.description)
     fills_sample = plan.indexed_objects(values) == splits.L
     label = (fills_sample, *map(values.get, plan.shaping))
     if (shape := plan.shapes.get(label)) is None:
@@ -62,7 +64,7 @@ def counted_law(family: Family, splits: Splits, method: str) -> Law:
     return _ROUTES[type(shape.form)](splits, method, shape, fixed_errors)
 
 
-class _Plan(NamedTuple):
+class Plan(NamedTuple):
     """What all families of one description share. The shape depends only on `shaping`."""
 
     fixed_objects: Callable[[Mapping[str, int]], int]
@@ -72,8 +74,8 @@ class _Plan(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _plan(description: Description) -> _Plan:
+def plan_for(description: Description) -> Plan:
     indexed = tree.add(block.objects for block in description.blocks if block.index)
     fixed = tree.add(block.objects for block in description.blocks if not block.index)
     shaping = tree.free_symbols(indexed, *filter(None, [description.where]))
-    return _Plan(compiled(fixed), compiled(indexed), (*shaping, "layers"), {})
+    return Plan(compiled(fixed), compiled(indexed), (*shaping, "layers"), {})

@@ -12,6 +12,7 @@ from functools import cached_property
 from gmpy2 import mpq
 
 from exactbounds.laws.counted.bands import band_sum
+from exactbounds.laws.counted.effort import require_room
 from exactbounds.laws.counted.events import Events, Outcome
 from exactbounds.laws.counted.forms import Key, Star, Stars
 from exactbounds.laws.counted.general import whole_law
@@ -68,6 +69,7 @@ class StarLaw(EventLaw[Stars]):
             splits.threshold(m + top * step, eps), self.fixed.high, (1 - eps) * self.ell // 1
         )
         values = range(first, int(last) + 1)
+        require_room("the tail", len(values))
         return values, [(splits.least_errors(s, eps) - m + step - 1) // step for s in values]
 
     def tail(self, eps: mpq) -> mpq:
@@ -75,8 +77,7 @@ class StarLaw(EventLaw[Stars]):
         values, levels = self.band(eps, profile.top, profile.step)
         if not values:
             return self.fixed.up_to(values.start - 1)
-        spacing = max(1, (levels[-1] - levels[0]) // len(levels))
-        profile.prepare(range(levels[-1], levels[0] - 1, -spacing)[::-1])
+        profile.prepare(levels)
         return band_sum(self.fixed, values, list(map(profile.reach, levels)), profile.denominator)
 
     def list_events(self) -> Events:

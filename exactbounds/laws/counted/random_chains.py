@@ -1,0 +1,111 @@
+"""The randomized method on one star of step 1, by harmonic sums where its chains are long."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from gmpy2 import divexact, mpq, mpz
+
+from exactbounds.exact.binomials import lcm_up_to
+from exactbounds.exact.series import Integer
+from exactbounds.exact.walker import TailWalker
+from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.laws.counted.events import Outcome
+from exactbounds.laws.counted.forms import Key
+from exactbounds.laws.counted.harmonic import harmonic_sums, reach_sum
+from exactbounds.laws.counted.scale import Scale, scale_for
+from exactbounds.laws.counted.stars import StarLaw
+
+_LEVELS_PER_CHAIN = 15  # from here on, harmonic sums beat dense polynomials
+
+
+class RandomChainsLaw(StarLaw):
+    """The randomized law of one star of step 1."""
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        """Those of the chains that have a level to choose."""
+        return [length for length in self.stars()[0].lengths if length]
+
+    def scale(self, m: int) -> Scale:
+        """A scale for the chains and m fixed errors."""
+        levels = sum(self.lengths)
+        require_time("the law", 10 * levels, levels)
+        return scale_for(self.splits, m, levels)
+
+    def _are_many(self, levels: Sequence[int]) -> bool:
+        chains = len(self.lengths)
+        return chains == 1 or (chains > 1 and len(levels) > _LEVELS_PER_CHAIN * chains)
+
+    def error_counts(self) -> Sequence[int]:
+        return range(self.m, self.m + max(self.lengths, default=0) + 1)
+
+    def tail(self, eps: mpq) -> mpq:
+        values, levels = self.band(eps, max(self.lengths, default=0), 1)
+        if not values:
+            return self.fixed.up_to(values.start - 1)
+        if not self._are_many(levels):
+            return super().tail(eps)
+        scale = self.scale(self.m)
+        count = reach_sum(scale, self.m, self.lengths, values, levels)
+        return (count + self.fixed.count_up_to(values.start - 1, scale)) / scale.total
+
+    def mean(self) -> mpq:
+        levels = range(1, max(self.lengths, default=0) + 1)
+        if not self._are_many(levels):
+            return super().mean()
+        scale = self.scale(0)
+        count = reach_sum(scale, 0, self.lengths, [0] * len(levels), levels)
+        return count / (scale.total * self.splits.k)
+
+
+class RandomChainLaw(RandomChainsLaw):
+    """One chain, of length D. Counts here are multiplied by `_common`.
+
+    Level d is chosen with probability Y**D/(D + 1) + the sum of X Y**t/(t + 1) over d <= t < D.
+    """
+
+    @cached_property
+    def _common(self) -> mpz:
+        return lcm_up_to(sum(self.lengths) + 1)
+
+    def mean(self) -> mpq:
+        """Half of the pessimistic method's, since the level is uniform up to the run."""
+        return StarLaw(self.splits, "pessimistic", self.shape, self.m).mean() / 2
+
+    def extent(self) -> tuple[int, int, int, Integer]:
+        D = sum(self.lengths)
+        require_room("the law", D, D)
+        return D + 1, 6 * D, D, self._common
+
+    def conditional(self, scale: Scale) -> Mapping[Outcome, mpz]:
+        D, counts, total = sum(self.lengths), {}, mpz(0)
+        runs = [(0, int(t < D), t) for t in range(D, -1, -1)]
+        for (_, _, t), count in zip(runs, scale.counts(0, runs, self._common), strict=True):
+            total += divexact(count, t + 1)
+            counts[Outcome((), 0, t)] = total
+        return counts
+
+    def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
+        length, scale = self.form.stars[0].lengths[0], self.scale(0 if eps is None else self.m)
+        total = scale.total * self._common
+        require_room("the selection", length + 1)
+        require_room("the selection", sum(self.lengths), total.bit_length())
+        if eps is None:
+            counts = {each.errors: count for each, count in self.conditional(scale).items()}
+        else:
+            counts = dict(self._contributions(scale, eps))
+        return {(d,): mpq(counts.get(d, 0), total) for d in range(length + 1)}
+
+    def _contributions(self, scale: Scale, eps: mpq) -> Iterator[tuple[int, mpz]]:
+        (L, ell), m, D, common = self.splits, self.m, sum(self.lengths), self._common
+        values, levels = self.band(eps, D, 1)
+        sums = harmonic_sums(scale, m, 1, values, levels, D - 1, common)
+        needing = dict(zip(reversed(levels), sums, strict=True))  # for the s that need this level
+        broken, whole = TailWalker(scale), TailWalker(scale)
+        total = mpz(0)  # the sum over d <= t < D, and over the s for which level d overfits
+        for d in range(D, -1, -1):
+            z = self.splits.threshold(m + d, eps)
+            if d < D:
+                total += broken.at(L - d - 1, ell - 1, m, z) * divexact(common, d + 1)
+            yield d, total + whole.at(L - D, ell, m, z) * divexact(common, D + 1)
+            total -= needing.get(d, 0)

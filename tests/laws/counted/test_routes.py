@@ -1,0 +1,201 @@
+"""The fast routes, at sizes that enumeration cannot reach, against slower twins."""
+
+import random
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+import exactbounds as eb
+from exactbounds.errors import LimitError
+from exactbounds.laws.counted import random_chains, scale
+from exactbounds.laws.counted.general import GeneralLaw, whole_law
+from exactbounds.laws.law import METHODS
+from tests import corpus
+from tests.cases import baseline
+from tests.laws.counted.judge import assert_matches_enumeration
+
+MEDIUM = [
+    ("single", {"m": 30}),
+    ("pair", {"m0": 20, "m1": 11, "m2": 14}),
+    ("pair", {"m0": 3, "m1": 40, "m2": 7}),
+    ("pair", {"m0": 45, "m1": 30, "m2": 30}),
+    ("monotone-chain", {"m": 25, "D": 40}),
+    ("unimodal-chain", {"m": 25, "D": 14, "D2": 9}),
+    ("unit-neighborhood", {"m": 25, "D": 30}),
+    ("chain-bundle", {"m": 15, "D": 4, "h": 4}),
+    ("monotone-net", {"m": 15, "D": 4, "h": 3, "step": 2}),
+    ("monotone-net", {"m": 15, "D": 4, "h": 4, "layers": 5}),
+    ("unimodal-net", {"m": 15, "D": 3, "h": 2}),
+    ("unimodal-net", {"m": 15, "D": 2, "h": 2, "step": 3, "layers": 10}),
+    ("interval-layer", {"m": 20, "r": 25, "rho": 12}),
+    ("ball", {"m": 12, "r": 7}),
+    ("ball", {"m": 12, "r": 9, "layers": 8}),
+    ("ball-layer", {"m": 14, "r": 10}),
+]
+
+
+def answers(law, thresholds):
+    return (
+        [law.Q(eps) for eps in thresholds],
+        law.eof(),
+        law.quantile("0.9"),
+        law.joint(),
+        law.expect("control**2"),
+        law.selection(),
+        law.contribution(thresholds[2]),
+    )
+
+
+def thresholds_for(L):
+    return [Fraction(n, L) for n in (-9, 0, 7, 16, 41, 120)]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("name", "sizes"), MEDIUM)
+def test_each_fast_route_equals_the_general_one(name, sizes, method):
+    for L, ell in [(110, 50), (110, 97), (110, 6)]:
+        law = eb.overfitting(eb.family(name, L=L, **sizes), ell, method)
+        assert not isinstance(law, GeneralLaw)
+        if law.shape.members.indexed:
+            twin = whole_law(law.splits, method, law.shape, law.m)
+            assert answers(law, thresholds_for(L)) == answers(twin, thresholds_for(L))
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("name", "sizes"), MEDIUM)
+def test_short_denominators_change_nothing(name, sizes, method, monkeypatch):
+    L, ell = 2500, 1100
+    family = eb.family(name, L=L, **sizes)
+    short = answers(eb.overfitting(family, ell, method), thresholds_for(L))
+    monkeypatch.setattr(scale, "_SMALL_SAMPLE", L)
+    assert answers(eb.overfitting(family, ell, method), thresholds_for(L)) == short
+
+
+def test_harmonic_sums_on_every_small_star(monkeypatch):
+    monkeypatch.setattr(random_chains, "_LEVELS_PER_CHAIN", 0)
+    rng = random.Random(3)
+    star = "t + u == 0 or t + v == 0 or u + v == 0"
+    for _ in range(80):
+        a, b, c, m, rest = (rng.randint(low, low + 2) for low in (1, 1, 0, 0, 0))
+        L = a + b + c + m + rest // 2
+        family = eb.Family(f"errors({m}), chain(t, {a}), chain(u, {b}), chain(v, {c})", star)
+        assert_matches_enumeration(family.at(L=L), rng.randint(1, L - 1), "randomized")
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes", "method"),
+    [
+        ("pair", {"m0": 150, "m1": 60, "m2": 90}, "pessimistic"),
+        ("unimodal-chain", {"m": 150, "D": 200, "D2": 130}, "pessimistic"),
+        ("interval-layer", {"m": 150, "r": 100, "rho": 20}, "pessimistic"),
+        ("monotone-chain", {"m": 100, "D": 200}, "randomized"),
+        ("chain-bundle", {"m": 100, "D": 90, "h": 2}, "randomized"),
+        ("chain-bundle", {"m": 100, "D": 8, "h": 9}, "randomized"),
+        ("unimodal-net", {"m": 60, "D": 5, "h": 3}, "randomized"),
+    ],
+)
+def test_a_sweep_equals_the_printed_formulas(name, sizes, method):
+    sizes, ell = {"L": 700, **sizes}, 310
+    law = eb.overfitting(eb.family(name, **sizes), ell, method)
+    for eps in (Fraction(-1, 20), Fraction(1, 30), Fraction(0), Fraction(1, 5)):
+        assert law.Q(eps) == baseline.q(name, sizes, ell, method, eps)
+
+
+@pytest.mark.parametrize("case", corpus.lines("large.jsonl"), ids=lambda case: case["family"])
+def test_the_large_cases(case):
+    law = eb.overfitting(eb.family(case["family"], **case["params"]), case["ell"], case["method"])
+    Q, prime = law.Q(case["eps"]), 2**61 - 1
+    assert Q.numerator * pow(Q.denominator, -1, prime) % prime == int(case["q_mod"])
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("name", "sizes"), MEDIUM)
+def test_a_billion_objects(name, sizes, method):
+    law = eb.overfitting(eb.family(name, L=10**9, **sizes), 4 * 10**8, method)
+    eps, joint = Fraction(7, 10**9), law.joint()
+    overfitting = (p for cell, p in joint.items() if law.splits.delta(*cell) >= eps)
+    assert law.Q(eps) == sum(overfitting) == sum(law.contribution(eps).values())
+    assert sum(joint.values()) == sum(law.selection().values()) == 1
+    assert law.eof() == law.expect("delta")
+
+
+@pytest.mark.parametrize(
+    ("blocks", "where", "name", "sizes"),
+    [
+        (
+            "chain(a, 9), errors(5), chain(b, 9)",
+            "not (a > 0 and b >= 1)",
+            "unimodal-chain",
+            {"D": 9},
+        ),
+        ("errors(5), chain(a, 9, copies=2)", "Min(a[1], a[2]) < 1", "unimodal-chain", {"D": 9}),
+        ("free(e, 5), chain(a, 20)", "e >= 5 and 2*a < 19", "monotone-chain", {"D": 9}),
+        ("errors(2), errors(3), free(a, 9)", "a == 0 or a == 1", "unit-neighborhood", {"D": 9}),
+        ("errors(5), free(a, 9)", "3 < a < 5", "interval-layer", {"r": 9, "rho": 4}),
+        ("free(b, L - 5), free(a, 5)", "not b > a - 2", "ball", {"r": 3}),
+        (
+            "errors(5), chain(a, 9, copies=6)",
+            "sum(a) < 4",
+            "monotone-net",
+            {"D": 9, "h": 6, "layers": 3},
+        ),
+    ],
+)
+def test_another_spelling_takes_the_same_route(blocks, where, name, sizes):
+    for method in METHODS:
+        own = eb.overfitting(eb.Family(blocks, where).at(L=100), 40, method)
+        listed = eb.overfitting(eb.family(name, L=100, m=5, **sizes), 40, method)
+        assert type(own) is type(listed)
+        assert own.joint() == listed.joint()
+
+
+def test_many_copies_of_a_part_that_is_no_star():
+    blocks = "errors(4), free(t, 1, copies=12), chain(u, 1, copies=12)"
+    own = eb.Family(blocks, "t[j] + u[j] <= 1").at(L=60)
+    net = eb.family("unimodal-net", L=60, m=4, D=1, h=12)
+    for method in METHODS:
+        assert eb.overfitting(own, 25, method).joint() == eb.overfitting(net, 25, method).joint()
+
+
+def test_the_figure_of_frey():
+    chain = eb.family("monotone-chain", L=100, m=20, D=40)
+    values = [round(float(eb.overfitting(chain, 60, method).Q("0.05")), 6) for method in METHODS]
+    assert values == [0.325598, 0.220980, 0.274692]
+
+
+def test_the_threshold_is_exact_where_floats_fail():
+    assert round(float(eb.overfitting(eb.family("single", L=100, m=9), 50).Q(0.14)), 5) == 0.01543
+
+
+@pytest.mark.parametrize(
+    ("family", "method", "question"),
+    [
+        (eb.family("single", L=10**10, m=10**9), "pessimistic", "Q"),
+        (eb.family("pair", L=10**7, m0=10**6, m1=10**6, m2=10**6), "pessimistic", "Q"),
+        (eb.family("monotone-chain", L=10**9, m=10, D=10**8), "randomized", "Q"),
+        (eb.family("monotone-chain", L=10**6, m=10**5, D=10**4), "pessimistic", "joint"),
+        (eb.family("monotone-net", L=1000, m=50, D=10, h=20), "pessimistic", "selection"),
+        (eb.family("monotone-net", L=1000, m=50, D=10, h=40, layers=10), "randomized", "Q"),
+        (eb.family("unimodal-net", L=10**6, m=10**5, D=1000, h=100), "randomized", "Q"),
+        (eb.family("ball", L=10**6, m=10**5, r=10**5), "randomized", "Q"),
+        (eb.Family("chain(t, 9, copies=40)", "nonzero(t) <= 2").at(L=999), "pessimistic", "Q"),
+        (eb.Family("chain(t, 50), chain(u, 50)", "t + u == 50").at(L=10**8), "pessimistic", "Q"),
+    ],
+    ids=str,
+)
+def test_work_too_large_is_refused(family, method, question):
+    law = eb.overfitting(family, family.values["L"] // 2, method)
+    with pytest.raises(LimitError, match=r"limit|more than"):
+        getattr(law, question)(*[0] * (question == "Q"))
+
+
+def test_a_numeric_law_loads_neither_sympy_nor_numpy():
+    program = (
+        "import sys, exactbounds as eb\n"
+        "law = eb.overfitting(eb.family('unimodal-net', L=40, m=4, D=3, h=2), 20, 'randomized')\n"
+        "law.Q('0.1'), law.eof(), law.joint(), law.selection(), law.expect('control/k')\n"
+        "sys.exit(bool({'sympy', 'numpy'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
