@@ -14,9 +14,10 @@ from exactbounds.claims.affine import as_affine
 from exactbounds.claims.tree import Iverson, Node, Num, Symbol, compare
 from exactbounds.errors import UnfinishedError
 from exactbounds.families.model import Family
-from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions, regions_of
+from exactbounds.laws.derived.membership import may_hold
+from exactbounds.laws.derived.structure import Structure
+from exactbounds.prover.rewriting.regions import assumptions
 
-_MOST_CASES = 64
 _ZERO, _ONE = Num(0), Num(1)
 
 
@@ -24,8 +25,8 @@ class Neighbourhood:
     """Questions about the member at a point of one stretch of each axis."""
 
     def __init__(self, family: Family, layout: Layout, given: Sequence[Node]) -> None:
-        self.layout, self._layers, self._given = layout, family.layers, given
-        self._variables = [name for axis in layout.axes for name in (axis.index, axis.used) if name]
+        self.layout, self._family, self._context = layout, family, assumptions(given)
+        self._variables = [name for axis in layout.axes for name in (axis.steps, axis.used) if name]
         self._taken = {*family.parameters, *self._variables, "ell", "eps"}
         self._twins = {name: self._fresh(name) for name in self._variables}
         self._here = {name: Symbol(name) for name in self._variables}
@@ -54,7 +55,7 @@ class Neighbourhood:
         return tree.substitute(tree.add(map(self._mendable, self.layout.axes)), _values(stretches))
 
     def _mendable(self, axis: Axis) -> Node:
-        t = Symbol(axis.index)
+        t = Symbol(axis.steps)
         if axis in self._closed:
             return t * axis.block.step
         if axis.block.copies:
@@ -68,12 +69,12 @@ class Neighbourhood:
 
     def _has_lower(self, axis: Axis, most: Node) -> Node:
         """1 if some member's indices are nowhere larger, and that of `axis` is at most `most`."""
-        loose = [other.index for other in self.layout.axes if other not in self._closed]
-        tops = {name: most if name == axis.index else Symbol(name) for name in loose}
+        loose = [other.steps for other in self.layout.axes if other not in self._closed]
+        tops = {name: most if name == axis.steps else Symbol(name) for name in loose}
         names = self._twins
         floor = dict.fromkeys(self._variables, _ZERO)
         lower = self._where(floor | {name: Symbol(names[name]) for name in loose})
-        known = [*self._inside, *self._where(self._here), compare(most, "<", Symbol(axis.index))]
+        known = [*self._inside, *self._where(self._here), compare(most, "<", Symbol(axis.steps))]
         known += [_between(_ZERO, Symbol(names[name]), tops[name]) for name in loose]
         if self._impossible([*known, *lower]):
             return _ZERO
@@ -90,11 +91,11 @@ class Neighbourhood:
         return [axis for axis in self.layout.axes if self._is_closed(axis)]
 
     def _is_closed(self, axis: Axis) -> bool:
-        t, known = Symbol(axis.index), [*self._inside, *self._where(self._here)]
+        t, known = Symbol(axis.steps), [*self._inside, *self._where(self._here)]
         n = Symbol(axis.used) if axis.used else _ZERO
-        steps: list[tuple[Node, Values]] = [(compare(t, ">", n), {axis.index: t - 1})]
+        steps: list[tuple[Node, Values]] = [(compare(t, ">", n), {axis.steps: t - 1})]
         if axis.used:
-            steps.append((compare(n, ">", 0), {axis.index: t - 1, axis.used: n - 1}))
+            steps.append((compare(n, ">", 0), {axis.steps: t - 1, axis.used: n - 1}))
         return all(
             self._implied(self._where({**self._here, **to}), [*known, if_]) for if_, to in steps
         )
@@ -102,7 +103,7 @@ class Neighbourhood:
     @cached_property
     def _inside(self) -> list[Node]:
         """What every point satisfies, whatever its stretch."""
-        sizes = {axis.index: axis.block.size for axis in self.layout.axes if not axis.block.copies}
+        sizes = {axis.steps: axis.block.size for axis in self.layout.axes if not axis.block.copies}
         tops = [compare(Symbol(name), "<=", size) for name, size in sizes.items()]
         return [*tops, *(compare(Symbol(name), ">=", 0) for name in self._variables)]
 
@@ -110,34 +111,23 @@ class Neighbourhood:
         return [tree.substitute(part, values) for part in self.layout.where]
 
     def _extra(self, values: Values) -> Node:
-        return tree.add(values[axis.index] * axis.block.step for axis in self.layout.axes)
+        return tree.add(values[axis.steps] * axis.block.step for axis in self.layout.axes)
 
     def _member(self, values: Values) -> list[Node]:
         """The condition, and that no member has over `layers` errors fewer."""
-        if self._layers is None:
+        if (layers := self._family.layers) is None:
             return self._where(values)
         return [
             *self._where(values),
-            compare(self._extra(values), "<=", self._least + self._layers),
+            compare(self._extra(values), "<=", self._least + layers),
         ]
 
     @cached_property
     def _least(self) -> Node:
-        """The errors of the best member beyond the fixed ones: how many counts no member meets."""
-        floor: dict[str, Node] = dict.fromkeys(self._variables, _ZERO)
-        if self._implied(self._where(floor), []):
+        """The errors of the best member, beyond those that all share."""
+        if self._implied(self._where(dict.fromkeys(self._variables, _ZERO)), []):
             return _ZERO
-        loose = [axis for axis in self.layout.axes if axis not in self._closed]
-        if any(axis.block.copies for axis in loose):
-            raise UnfinishedError("the best member is not known; give the number of copies")
-        names, e = {axis.index: self._twins[axis.index] for axis in loose}, self._fresh("e")
-        values = floor | {name: Symbol(other) for name, other in names.items()}
-        within = compare(self._extra(values), "<=", Symbol(e))
-        count: Node = Iverson(tree.all_of([*self._where(values), within]))
-        for axis in loose:
-            count = tree.Sum(count, names[axis.index], _ZERO, axis.block.size)
-        most = tree.add(axis.block.objects for axis in loose)
-        return tree.Sum(Iverson(compare(count, "==", 0)), e, _ZERO, most)
+        return Structure(self._family, Symbol("ell"), "pessimistic").least.tree
 
     def _fresh(self, wanted: str) -> str:
         self._taken.add(name := tree.fresh_name(wanted, self._taken))
@@ -159,10 +149,7 @@ class Neighbourhood:
 
     def _impossible(self, relations: Sequence[Node]) -> bool:
         """True if the relations were shown to have no common point."""
-        try:
-            return not regions_of(tree.all_of(relations), assumptions(self._given), _MOST_CASES)
-        except TooManyCasesError:
-            return False
+        return not may_hold(tree.all_of(relations), self._context)
 
 
 def _values(stretches: Sequence[Stretch]) -> Mapping[str, Node]:

@@ -13,6 +13,8 @@ from exactbounds.bounds.sources import source_terms
 from exactbounds.exact.rationals import Numeric, rational
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.law import Algorithm
+from exactbounds.laws.matrix.enclosure import Bracket
+from exactbounds.laws.matrix.relaxation import upper_counts
 from exactbounds.matrices.error_matrix import ErrorMatrix, as_matrix
 from exactbounds.matrices.graph import Graph
 
@@ -97,7 +99,7 @@ def es(algorithms: Any, ell: Numeric) -> Bound:
 
 def rivals(
     algorithms: Any, ell: Numeric, *, effort: float = 1, executor: Executor | None = None
-) -> Bound:
+) -> Rivals:
     """The rivals bound: count the splits on which an algorithm overfits and beats some rivals.
 
     It is at most `sc`. `effort` scales a fixed amount of work, so the result does not depend on the
@@ -106,16 +108,16 @@ def rivals(
     >>> rivals(["100", "010", "001", "000"], ell=2).Q("1/2")
     Fraction(1, 1)
     """
-    return _Rivals(as_matrix(algorithms), ell, effort, executor)
+    return Rivals(as_matrix(algorithms), ell, effort, executor)
 
 
-class _Rivals(Bound):
+class Rivals(Bound):
+    """The rivals bound. Its counts also enclose the truth from below."""
+
     def __init__(
         self, matrix: ErrorMatrix, ell: Numeric, effort: float, executor: Executor | None
     ) -> None:
-        from exactbounds.laws.matrix.relaxation import upper_counts
-
-        errors = range(matrix.errors.min(), matrix.errors.max() + 1)
+        errors = range(int(matrix.errors.min()), int(matrix.errors.max()) + 1)
         super().__init__("rivals", Splits.checked(matrix.L, ell), errors)
         self._counts = upper_counts(matrix, self.ell, effort=effort, executor=executor)
 
@@ -123,4 +125,8 @@ class _Rivals(Bound):
         return self._counts.tail(eps)
 
     def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
-        return dict(self._counts.shares(eps).items())
+        return self._counts.shares(eps)
+
+    def bracket(self) -> Bracket:
+        """Certain bounds on the pessimistic Q and its quantiles from both sides."""
+        return Bracket(self._counts.contest, self._counts.tally)

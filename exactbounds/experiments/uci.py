@@ -101,8 +101,8 @@ def uci_table(
             figures = dict(zip(_PUBLISHED_COLUMNS, printed, strict=True))
             rows.append([f"{name} (published)", None, *map(figures.get, _COLUMNS)])
     caption = (
-        f"Frey 2013: means over {count} folds; {size} classifiers, pessimistic method, seed {seed}.\n"
-        f"truth: the median of delta at ell = 0.8 L, sampled on {_SPLITS_DRAWN:,} splits a fold;\n"
+        f"Frey 2013: means over {count} folds; {size} classifiers, pessimistic, seed {seed}.\n"
+        f"truth: the median of delta at ell = 0.8 L, from {_SPLITS_DRAWN:,} random splits a fold;\n"
         "low, high: the mean ends of its 95% intervals; union to rivals: bounds on it.\n"
         "EOF: the mean of delta at ell = L/2, sampled likewise, within +-margin.\n"
         "DI, DD: bounds on the error rate, in floating point.\n"

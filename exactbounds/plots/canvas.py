@@ -10,8 +10,9 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from exactbounds.plots.chart import PANEL_INCHES, Cells, Chart, Curve, Math, Pen, mark_size
+from exactbounds.plots.chart import Cells, Chart, Curve, Math, Pen, mark_size
 
+_PANEL_INCHES = (3.4, 2.6)  # a column of a two-column journal
 _MARKS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "d"}
 _JOURNAL: dict[Any, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Serif"],
@@ -30,7 +31,7 @@ _NO_DATE: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"
 
 def image(charts: Sequence[Chart], file_format: str) -> bytes:
     """The charts side by side, as a PDF, PNG or SVG file."""
-    width, height = PANEL_INCHES
+    width, height = _PANEL_INCHES
     output = io.BytesIO()
     with mpl.rc_context(_JOURNAL):
         figure = Figure(figsize=(width * len(charts), height))
@@ -47,8 +48,7 @@ def draw(chart: Chart, ax: Axes) -> None:
     handles = [(_draw_curve(curve, pen, ax), curve.label) for curve, pen in chart.styled()]
     if chart.cells is not None:
         _draw_cells(chart, chart.cells, ax)
-    if chart.log:
-        ax.set_yscale("log")
+    ax.set_yscale("log" if chart.log else "linear")
     if chart.x_ticks is not None:
         ax.set_xticks(chart.x_ticks)
     if chart.y_ticks is not None:
@@ -65,7 +65,8 @@ def draw(chart: Chart, ax: Axes) -> None:
             borderaxespad=3.6,
             frameon=False,
             handlelength=2.6,
-            columnspacing=1.2,
+            handletextpad=0.5,
+            columnspacing=1,
         )
 
 
@@ -89,7 +90,7 @@ def _draw_cells(chart: Chart, cells: Cells, ax: Axes) -> None:
         vmin=0,
         vmax=cells.darkest,
         origin="lower",
-        extent=(*chart.x_range, *chart.y_range),
+        extent=(*chart.x_range, min(chart.y_range), max(chart.y_range)),
         aspect="auto",
         interpolation="nearest",
     )

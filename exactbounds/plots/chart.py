@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -14,9 +15,6 @@ if TYPE_CHECKING:
     import numpy as np
     from matplotlib.axes import Axes
     from numpy.typing import NDArray
-
-PANEL_INCHES = (3.4, 2.6)
-"""Width and height of one panel: a column of a two-column journal."""
 
 GAP = (math.nan, math.nan)
 """A point that lifts the pen."""
@@ -51,8 +49,8 @@ class Curve:
 class Cells:
     """A grid in shades of grey, from white at 0 to black at `darkest`.
 
-    ``values[i, j]`` lies in row i from the chart's first y and in column j from its first x.
-    The grid fills the chart. A `label` asks for a colour bar.
+    The grid fills the chart, with y rising along i and x along j in ``values[i, j]``.
+    A `label` asks for a colour bar.
     """
 
     values: NDArray[np.float64] = field(repr=False)
@@ -100,7 +98,7 @@ class Chart:
         labels = [curve.label for curve in self.curves if curve.label]
         if not labels:
             return 0
-        fitting = max(1, min(len(labels), 56 // (max(map(len, labels)) + 7)))
+        fitting = max(1, min(3, 56 // (max(map(_printed_length, labels)) + 7)))
         rows = math.ceil(len(labels) / fitting)
         return math.ceil(len(labels) / rows)
 
@@ -136,6 +134,12 @@ FIXED_PENS = {
     "edges": Pen("888888", width=0.35),
     "nodes": Pen("000000"),
 }
+
+
+def _printed_length(label: str) -> int:
+    return len(
+        re.sub(r"\\[a-zA-Z]*(?=[a-zA-Z])|[${}_^]", "", label) if isinstance(label, Math) else label
+    )
 
 
 def mark_size(curve: Curve) -> float:

@@ -6,17 +6,19 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from exactbounds.plots.chart import PANEL_INCHES, Cells, Chart, Curve, Math, Pen, mark_size
+from exactbounds.plots.chart import Cells, Chart, Curve, Math, Pen, mark_size
 from exactbounds.printing.escaping import escape
 
 MOST_CELLS_ACROSS = 150
 """TeX's memory holds a grid of this many rows and columns; a finer one is averaged down to it."""
 
+_WIDTH, _HEIGHT, _PITCH = 190, 145, 235  # of the axes, and from panel to panel, in points
 _MARKS = {"circle": "*", "square": "square*", "triangle": "triangle*", "diamond": "diamond*"}
 _OPENING = r"""% Compile this file by itself, or \input it in a document that loads pgfplots.
 \ifdefined\pgfplotsset\def\endofchart{}\else
-  \documentclass{article}\usepackage[margin=1cm]{geometry}\usepackage{pgfplots}\pagestyle{empty}
-  \begin{document}\noindent\def\endofchart{\end{document}}%
+  \documentclass{article}FONTS\usepackage[margin=1cm]{geometry}\usepackage{pgfplots}%
+  \pgfplotsset{compat=1.16}\pagestyle{empty}\begin{document}%
+  \noindent\def\endofchart{\end{document}}%
 \fi
 \begin{tikzpicture}[font=\footnotesize]
 \pgfplotsset{compat=1.16}"""
@@ -25,20 +27,24 @@ _CLOSING = "\\end{tikzpicture}%\n\\endofchart\n"
 
 def document(charts: Sequence[Chart]) -> str:
     """The charts side by side, as a file that compiles by itself and can also be input."""
-    lines = [_OPENING]
+    lines: list[str] = []
     for position, chart in enumerate(charts):
-        lines.append("\\begin{axis}[\n  " + ",\n  ".join(_axis_options(chart, position)) + "]")
         if chart.cells is not None:
-            lines.extend(_rectangles(chart.cells))
+            lines.extend(_rectangles(chart, chart.cells, position))
+        lines.append("\\begin{axis}[\n  " + ",\n  ".join(_axis_options(chart, position)) + "]")
         for curve, pen in chart.styled():
             lines.extend(_plot(curve, pen))
         lines.append(r"\end{axis}")
-    return "\n".join([*lines, _CLOSING])
+    body = "\n".join(lines)
+    fonts = (
+        "" if body.isascii() else r"\usepackage[T2A]{fontenc}"
+    )  # Only Russian is left unescaped.
+    return "\n".join([_OPENING.replace("FONTS", fonts), body, _CLOSING])
 
 
 def _axis_options(chart: Chart, position: int) -> Iterator[str]:
-    width, height = PANEL_INCHES
-    yield f"at={{({position * width:g}in,0)}}, width={width:g}in, height={height:g}in"
+    yield f"at={{({position * _PITCH}pt,0pt)}}, scale only axis"
+    yield f"width={_WIDTH}pt, height={_HEIGHT}pt"
     yield "axis on top, unbounded coords=jump, scaled ticks=false"
     yield "tick align=outside, tick pos=left"
     yield "tick label style={/pgf/number format/.cd, fixed, precision=5, 1000 sep={}}"
@@ -57,7 +63,7 @@ def _axis_options(chart: Chart, position: int) -> Iterator[str]:
         yield "ymode=log"
     if chart.legend_columns:
         yield f"legend columns={chart.legend_columns}, legend cell align=left"
-        yield "legend style={at={(0.5,-0.25)}, anchor=north, draw=none, column sep=3pt}"
+        yield "legend style={at={(0.5,-0.22)}, anchor=north, draw=none, column sep=3pt}"
     if chart.cells is not None and chart.cells.label:
         yield "colormap={shades}{gray=(1) gray=(0)}, colorbar"
         yield f"point meta min=0, point meta max={chart.cells.darkest:.6g}"
@@ -88,32 +94,28 @@ def _plot(curve: Curve, pen: Pen) -> Iterator[str]:
         yield f"\\addlegendentry{{{_text(curve.label)}}}"
 
 
-def _rectangles(cells: Cells) -> Iterator[str]:
-    """One rectangle for each run of equal shades, placed in fractions of the axes."""
+def _rectangles(chart: Chart, cells: Cells, position: int) -> Iterator[str]:
+    """One rectangle for each run of equal shades, to be drawn under the axes of this panel."""
     import numpy as np
 
-    values, borders = cells.values, []
+    values = cells.values[::-1] if chart.y_range[0] > chart.y_range[1] else cells.values
+    borders = []
     for axis, size in enumerate(values.shape):
         cuts = np.append(np.arange(0, size, math.ceil(size / MOST_CELLS_ACROSS)), size)
         values = np.add.reduceat(values, cuts[:-1], axis) / np.expand_dims(np.diff(cuts), 1 - axis)
         borders.append(cuts / size)
-    ys, xs = borders
-    yield r"\addplot[draw=none, forget plot] coordinates {(1,1)};"  # An empty axis has no ticks.
-    yield r"\pgfplotsextra{\begin{pgfscope}"
-    yield r"\pgftransformtriangle{\pgfplotspointdescriptionxy00}{\pgfplotspointdescriptionxy10}"
-    yield r"  {\pgfplotspointdescriptionxy01}\pgftransformscale{0.001}"
-    yield r"\def\cell#1 #2 #3 #4 #5;{\pgfsetfillcolor{black!#1}"
-    yield r"  \pgfpathrectanglecorners{\pgfqpoint{#2pt}{#3pt}}{\pgfqpoint{#4pt}{#5pt}}"
+    ys, xs = _HEIGHT * borders[0], _WIDTH * borders[1] + position * _PITCH
+    yield r"\begin{pgfscope}\def\cell#1 #2 #3 #4 #5;{\pgfsetfillcolor{black!#1}%"
+    yield r"  \pgfpathrectanglecorners{\pgfqpoint{#2pt}{#3pt}}{\pgfqpoint{#4pt}{#5pt}}%"
     yield r"  \pgfusepathqfill}"
     for i, row in enumerate(np.rint(100 * values / cells.darkest).astype(int).tolist()):
         start = 0
         for shade, run in groupby(row):
             stop = start + len(list(run))
             if shade:
-                corners = (xs[start], ys[i], xs[stop], ys[i + 1])
-                yield f"\\cell{shade} {' '.join(f'{1000 * at:.1f}' for at in corners)};"
+                yield f"\\cell{shade} {xs[start]:.2f} {ys[i]:.2f} {xs[stop]:.2f} {ys[i + 1]:.2f};"
             start = stop
-    yield r"\end{pgfscope}}"
+    yield r"\end{pgfscope}"
 
 
 def _text(label: str) -> str:
