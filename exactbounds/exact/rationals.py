@@ -24,7 +24,7 @@ def rational(value: object, name: str = "the value") -> mpq:
     >>> rational(0.1), rational("5e-2"), rational("1/20")
     (mpq(1,10), mpq(1,20), mpq(1,20))
     """
-    if type(value) is int or isinstance(value, mpq):
+    if type(value) in (int, Fraction, mpq):
         return mpq(value)
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return mpq(int(value.numerator), int(value.denominator))

@@ -5,7 +5,7 @@ Every function here is total on the integers, with C(n, r) = 0 unless 0 <= r <= 
 
 from operator import mul
 
-from gmpy2 import mpq, mpz
+from gmpy2 import divexact, mpq, mpz
 
 from exactbounds.errors import LimitError
 from exactbounds.exact.binomials import binomial, binomial_bits
@@ -13,10 +13,13 @@ from exactbounds.exact.series import series
 
 MAX_TERMS = 5_000_000
 
+_FEW_OBJECTS = 300  # up to here, binary splitting costs more than it saves
+
 
 def support(L: int, ell: int, m: int) -> tuple[int, int]:
     """The least and greatest s with h(L, ell, m, s) > 0; the least is greater if there is none."""
-    return max(0, m - L + ell), min(m, ell)
+    low = m - L + ell
+    return low if low > 0 else 0, m if m < ell else ell
 
 
 class SplitCounter:
@@ -51,7 +54,13 @@ class SplitCounter:
             return mpz(0)
         if end - first > MAX_TERMS:
             raise LimitError(f"a tail would need more than {MAX_TERMS:,} terms, the limit")
-        term, spare = self.term(L, ell, m, first), L - m - ell
+        total = term = self.term(L, ell, m, first)
+        spare = L - m - ell
+        if L <= _FEW_OBJECTS:
+            for s in range(first, end - 1):
+                term = divexact(term * ((m - s) * (ell - s)), (s + 1) * (spare + s + 1))
+                total += term
+            return total
         p = map(mul, range(m - first, m - end, -1), range(ell - first, ell - end, -1))
         q = map(mul, range(first + 1, end + 1), range(spare + first + 1, spare + end + 1))
         return series(term, list(p), list(q), bits=self.bits(L, ell))

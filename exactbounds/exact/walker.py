@@ -11,7 +11,7 @@ from typing import TypeAlias
 from gmpy2 import divexact, mpz
 
 from exactbounds.exact.series import Integer
-from exactbounds.exact.tails import PLAIN, SplitCounter, support
+from exactbounds.exact.tails import PLAIN, SplitCounter
 
 _Step: TypeAlias = tuple[Integer, Integer, Integer, Integer]  # A, B, G, D
 _Table: TypeAlias = tuple[int, int, int, int]  # a, b, c, d
@@ -33,35 +33,39 @@ class TailWalker:
     def __init__(self, counter: SplitCounter = PLAIN) -> None:
         self._counter = counter
         self._table: _Table | None = None
-        self._tail = self._term = mpz(0)
+        self._tail = mpz(0)
+        self._term: mpz | None = None  # found when the first step needs it
 
     def at(self, L: int, ell: int, m: int, z: int) -> mpz:
         """The splits with at most z of the m objects in training; total on the integers."""
-        low, high = support(L, ell, m)
-        if low > high or z < low:
+        z = min(z, m, ell)
+        table = z, m - z, ell - z, L - m - ell + z
+        if z < 0 or table[3] < 0:
             return mpz(0)
-        z = min(z, high)
-        start, table = self._table, (z, m - z, ell - z, L - m - ell + z)
-        if start is None or _distance(start, table) > 8 + min(table) // 3:
-            tail, term = self._counter.tail(L, ell, m, z), self._counter.term(L, ell, m, z)
-        elif start == table:
+        start = self._table
+        if start == table:
             return self._tail
+        if start is None or _is_far(start, table):
+            tail, term = self._counter.tail(L, ell, m, z), None
         else:
+            term = self._term or self._term_at(start)
             A, B, G, D = _composed(_steps(start, table))
-            tail = divexact(A * self._tail + B * self._term, D)
-            term = divexact(G * self._term, D)
+            tail, term = divexact(A * self._tail + B * term, D), divexact(G * term, D)
         self._table, self._tail, self._term = table, tail, term
         return tail
 
+    def _term_at(self, table: _Table) -> mpz:
+        a, b, c, d = table
+        return self._counter.term(a + b + c + d, a + c, a + b, a)
 
-def _distance(start: _Table, end: _Table) -> int:
-    shift = end[0] - start[0]
-    return (
-        abs(shift)
-        + abs(end[1] + shift - start[1])
-        + abs(end[2] + shift - start[2])
-        + abs(end[3] - shift - start[3])
-    )
+
+def _is_far(start: _Table, end: _Table) -> bool:
+    """Whether walking costs more than a fresh tail, which has about min(end) terms."""
+    a, b, c, d = end
+    shift = a - start[0]
+    steps = abs(shift) + abs(b + shift - start[1]) + abs(c + shift - start[2])
+    steps += abs(d - shift - start[3])
+    return steps > 8 and 3 * steps > min(end)
 
 
 def _steps(start: _Table, end: _Table) -> list[_Step]:

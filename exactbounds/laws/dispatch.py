@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.exact.splits import Splits
 from exactbounds.families.model import Family, parameter_value
@@ -39,7 +38,7 @@ def overfitting(
     if options:
         raise InputError(f"the law of a family takes no option {min(options)}")
     size = ell if ell is None or type(ell) is int else parameter_value(ell, "ell")
-    if algorithms.is_numeric and not isinstance(size, Node | None):
+    if algorithms.is_numeric and isinstance(size, int):
         from exactbounds.laws.counted import counted_law
 
         return counted_law(

@@ -7,9 +7,9 @@ no training error in the block. If c < low they have t = low, and low - c traini
 from collections.abc import Mapping
 from fractions import Fraction
 
-from gmpy2 import mpq
+from gmpy2 import divexact, mpq
 
-from exactbounds.exact.binomials import binomial_row
+from exactbounds.exact.binomials import binomial, binomial_row
 from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.counted.effort import require_room, require_time
@@ -93,12 +93,17 @@ class _LowestLaw(_IntervalLaw):
         z = self.splits.threshold(m + low, eps)
         if z < self.fixed.low or not low:
             return self.fixed.up_to(z)
-        values = range(z + size - low + 1, min(min(z, m) + size, self.ell) + 1)  # i too large
-        require_time("the tail", 5 * len(values), m + size)
+        # Take away the splits with s <= z and i > z + spare. The i-subsets of those objects that
+        # have s <= z number f(i), and (m + size - i) f(i) = (i + 1) f(i + 1) + (m - z) edge(i),
+        # where edge(i) = C(m, z) C(size, i - z).
+        first, z = z + size - low + 1, min(z, m)
+        values = range(z + size, first - 1, -1)
         require_room("the tail", len(values), m + size)
-        scale, walker = scale_for(self.splits, 0, m + size), TailWalker()
-        patterns = [walker.at(m + size, i, m, z) for i in values]
-        lost = scale.weighted(0, [(0, i, m + size - i) for i in values], patterns)
+        scale, patterns = scale_for(self.splits, 0, m + size), [edge := binomial(m, z)]
+        for i in values[1:]:
+            edge = divexact(edge * (i + 1 - z), size - i + z)
+            patterns.append(divexact((i + 1) * patterns[-1] + (m - z) * edge, m + size - i))
+        lost = scale.weighted(0, [(0, i, m + size - i) for i in values], patterns[: len(values)])
         return mpq(self.fixed.count_up_to(z, scale) - lost, scale.total)
 
     def count(self) -> Counts:

@@ -4,7 +4,6 @@ No method looks at them, so they only add a hypergeometric number s to the train
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from gmpy2 import divexact, mpq, mpz
 
@@ -26,12 +25,14 @@ class Marked:
         self.splits, self.m = splits, m
         self.low, self.high = support(splits.L, splits.ell, m)
         self._drawn, self._marked = shorter_first(splits.L, splits.ell, m)
+        self._total: mpz | None = None
         self._walker = TailWalker()  # kept, so a sweep sums only the terms between its points
 
-    @cached_property
+    @property
     def total(self) -> mpz:
         """The denominator of the counts."""
-        return binomial(self.splits.L, self._drawn)
+        self._total = self._total or binomial(self.splits.L, self._drawn)
+        return self._total
 
     def count_up_to(self, z: int, scale: Scale | None = None) -> mpz:
         """P[s <= z], out of `total` or in the given scale."""

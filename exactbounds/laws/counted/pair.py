@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 from operator import mul
 
-from gmpy2 import divexact, mpq, mpz
+from gmpy2 import divexact, f_mod_2exp, mpq, mpz, unpack
 
 from exactbounds.exact.binomials import binomial_row
 from exactbounds.exact.walker import TailWalker
@@ -21,6 +21,8 @@ from exactbounds.laws.counted.forms import Key, Pair
 from exactbounds.laws.counted.law import CountedLaw
 from exactbounds.laws.counted.scale import Scale, scale_for
 from exactbounds.laws.law import Counts
+
+_FEW_ERRORS = 200
 
 
 class PairLaw(CountedLaw[Pair]):
@@ -51,7 +53,10 @@ class PairLaw(CountedLaw[Pair]):
         scale, counts = self._scale(m), []
         for own, other, gaps in self._contests:
             z = own if eps is None else self.splits.threshold(m + own, eps)
-            counts.append(sum((count for _, count in _wins(scale, m, own, other, gaps, z)), mpz(0)))
+            if m + own + other <= _FEW_ERRORS:
+                counts.append(_all_wins(scale, m, own, other, gaps, z))
+            else:
+                counts.append(sum((n for _, n in _wins(scale, m, own, other, gaps, z)), mpz(0)))
         return counts, scale.total * len(self._contests[0][2])
 
     def mean(self) -> mpq:
@@ -88,6 +93,23 @@ class PairLaw(CountedLaw[Pair]):
         require_time("the law of the pair", errors * (30 + errors // 100), scale.total.bit_length())
         require_room("the law of the pair", errors, errors)
         return scale
+
+
+def _all_wins(scale: Scale, m: int, own: int, other: int, gaps: tuple[int, ...], z: int) -> mpz:
+    """The sum of `_wins`, for few errors: a polynomial in x marks the errors in training.
+
+    With x a power of two, it is one integer, and cutting it off is a mask or a shift.
+    """
+    marked = m + own + other
+    width = marked + 2
+    fixed, theirs = (mpz(1 + (1 << width)) ** n for n in (m, other))
+    patterns, z = mpz(0), min(z, m + own)
+    for j, ways in enumerate(binomial_row(own, min(own, other, z))):
+        overfitting = ways * f_mod_2exp(fixed, width * (z - j + 1))
+        for gap in gaps:
+            patterns += overfitting * (theirs >> width * (j + gap)) << width * (2 * j + gap)
+    weights = unpack(patterns, width)
+    return scale.weighted(0, [(0, i, marked - i) for i in range(len(weights))], weights)
 
 
 def _wins(

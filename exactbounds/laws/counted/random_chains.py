@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import mul
 
 from gmpy2 import divexact, mpq, mpz
 
@@ -30,7 +31,9 @@ class RandomChainsLaw(StarLaw):
         """A scale for the chains and m fixed errors."""
         levels = sum(self.lengths)
         require_time("the law", 10 * levels, levels)
-        return scale_for(self.splits, m, levels)
+        scale = scale_for(self.splits, m, levels)
+        require_time("the law", 5 * levels, scale.total.bit_length())
+        return scale
 
     def _are_many(self, levels: Sequence[int]) -> bool:
         chains = len(self.lengths)
@@ -46,8 +49,12 @@ class RandomChainsLaw(StarLaw):
         if not self._are_many(levels):
             return super().tail(eps)
         scale = self.scale(self.m)
-        count = reach_sum(scale, self.m, self.lengths, values, levels)
-        return (count + self.fixed.count_up_to(values.start - 1, scale)) / scale.total
+        below = self.fixed.count_up_to(values.start - 1, scale)
+        return (below + self.band_count(scale, values, levels)) / scale.total
+
+    def band_count(self, scale: Scale, values: range, levels: Sequence[int]) -> mpq:
+        """The splits with s among the values on which the level of that s is reached."""
+        return reach_sum(scale, self.m, self.lengths, values, levels)
 
     def mean(self) -> mpq:
         levels = range(1, max(self.lengths, default=0) + 1)
@@ -71,6 +78,15 @@ class RandomChainLaw(RandomChainsLaw):
     def mean(self) -> mpq:
         """Half of the pessimistic method's, since the level is uniform up to the run."""
         return StarLaw(self.splits, "pessimistic", self.shape, self.m).mean() / 2
+
+    def band_count(self, scale: Scale, values: range, levels: Sequence[int]) -> mpq:
+        """Level d is reached with probability Y**d - d P[level d is chosen]."""
+        m, D = self.m, sum(self.lengths)
+        runs = [(s, 0, d) for s, d in zip(values, levels, strict=True)]
+        whole = scale.weighted(m, [(s, 0, D) for s in values], levels)
+        broken = harmonic_sums(scale, m, 1, values, levels, D - 1, self._common)
+        chosen = whole * divexact(self._common, D + 1) + sum(map(mul, reversed(levels), broken))
+        return scale.weighted(m, runs, [1] * len(runs)) - mpq(chosen, self._common)
 
     def extent(self) -> tuple[int, int, int, Integer]:
         D = sum(self.lengths)

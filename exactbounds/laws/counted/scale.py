@@ -8,11 +8,12 @@ A *point* (s, u, v) adds that exactly s of a block of m further objects are in t
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from math import perm
-from operator import mul, sub
+from operator import mul, neg, sub
 from typing import TypeAlias
 
-from gmpy2 import divexact, mpz
+from gmpy2 import comb, divexact, mpz
 
 from exactbounds.exact.binomials import binomial, binomial_bits, falling, lcm_up_to
 from exactbounds.exact.series import Integer, series
@@ -22,7 +23,8 @@ from exactbounds.exact.tails import SplitCounter
 Monomial: TypeAlias = tuple[int, int]
 Point: TypeAlias = tuple[int, int, int]
 
-_SMALL_SAMPLE = 1000
+_SMALL_SAMPLE = 250
+_LARGE_SAMPLE = 1000
 
 
 class Scale(SplitCounter):
@@ -34,31 +36,32 @@ class Scale(SplitCounter):
     def bits(self, L: int, ell: int) -> int:
         return int(self.total.bit_length())
 
-    def is_possible(self, m: int, point: Point) -> bool:
-        """Whether some split lies at the point."""
-        s, u, v = point
-        return 0 <= s <= m and s + u <= self.ell and m - s + v <= self.L - self.ell
+    def _possible(self, m: int, points: Sequence[Point]) -> list[bool]:
+        """Whether some split lies at each point."""
+        ell, room = self.ell, self.L - self.ell - m
+        return [0 <= s <= m and s + u <= ell and v - s <= room for s, u, v in points]
 
     def counts(self, m: int, points: Sequence[Point], factor: Integer = 1) -> Iterator[mpz]:
         """The count at each point, times `factor`. Neighbouring points cost least."""
-        possible = [point for point in points if self.is_possible(m, point)]
-        first, p, q = self._path(m, possible) if possible else (mpz(0), [], [])
-        count, position, zero = first * factor, 0, mpz(0)
-        for point in points:
-            if position < len(possible) and point is possible[position]:
-                yield count
-                count = divexact(count * p[position], q[position])
-                position += 1
-            else:
-                yield zero
+        possible, zero = self._possible(m, points), mpz(0)
+        if not any(possible):
+            yield from [zero] * len(points)
+            return
+        first, p, q = self._path(m, list(compress(points, possible)))
+        count, ratios = first * factor, zip(p, q, strict=True)
+        for is_possible in possible:
+            yield count if is_possible else zero
+            if is_possible:
+                top, bottom = next(ratios)
+                count = divexact(count * top, bottom)
 
     def weighted(self, m: int, points: Sequence[Point], weights: Sequence[Integer]) -> mpz:
         """The sum of weight * count over the points, by binary splitting."""
-        kept = [i for i, point in enumerate(points) if weights[i] and self.is_possible(m, point)]
-        if not kept:
+        kept = list(map(mul, self._possible(m, points), map(bool, weights)))
+        if not any(kept):
             return mpz(0)
-        first, p, q = self._path(m, [points[i] for i in kept])
-        return series(first, p, q, [weights[i] for i in kept], self.total.bit_length())
+        first, p, q = self._path(m, list(compress(points, kept)))
+        return series(first, p, q, list(compress(weights, kept)), self.total.bit_length())
 
     def _path(self, m: int, points: Sequence[Point]) -> tuple[mpz, list[Integer], list[Integer]]:
         """The count at the first point, and the ratios p/q from each point to the next."""
@@ -72,6 +75,22 @@ class Scale(SplitCounter):
         for column in below:
             _add_factorial_ratios(column, q, p)
         return first, _products(p, len(points)), _products(q, len(points))
+
+
+class _SmallScale(Scale):
+    """With few objects, fresh binomials are quicker than ratios."""
+
+    def counts(self, m: int, points: Sequence[Point], factor: Integer = 1) -> Iterator[mpz]:
+        N, ell, k, zero = self.L - m, self.ell, self.L - self.ell, mpz(0)
+        return (
+            comb(m, s) * comb(N - u - v, ell - s - u) * factor
+            if s >= 0 and s + u <= ell and m - s + v <= k
+            else zero
+            for s, u, v in points
+        )
+
+    def weighted(self, m: int, points: Sequence[Point], weights: Sequence[Integer]) -> mpz:
+        return sum(map(mul, self.counts(m, points), weights), mpz(0))
 
 
 class _ShortScale(Scale):
@@ -91,7 +110,9 @@ class _ShortScale(Scale):
 def scale_for(splits: Splits, m: int, n: int) -> Scale:
     """A scale in which every point with u + v <= n and v >= -1 has a whole count."""
     L, ell = splits
-    if L > _SMALL_SAMPLE:
+    if L <= _SMALL_SAMPLE:
+        return _SmallScale(splits, comb(L, ell))
+    if L >= _LARGE_SAMPLE:
         short = binomial_bits(L, m) + binomial_bits(L - m, n) + n * 3 // 2
         if short < 0.8 * binomial_bits(L, ell):
             patterns = lcm_up_to(n + 1)  # a multiple of every C(n, u)
@@ -108,9 +129,11 @@ def _add_factorial_ratios(
     least, most = min(steps, default=0), max(steps, default=0)
     product = perm if most - least < 100 and abs(most) < 100 else falling
     if most > 0:
-        rises.append(map(product, column[1:], [step if step > 0 else 0 for step in steps]))
+        up = steps if least >= 0 else [max(step, 0) for step in steps]
+        rises.append(iter(column[1:]) if least == most == 1 else map(product, column[1:], up))
     if least < 0:
-        falls.append(map(product, column, [-step if step < 0 else 0 for step in steps]))
+        down = map(neg, steps) if most <= 0 else [max(-step, 0) for step in steps]
+        falls.append(iter(column[:-1]) if least == most == -1 else map(product, column, down))
 
 
 def _products(factors: list[Iterator[Integer]], length: int) -> list[Integer]:

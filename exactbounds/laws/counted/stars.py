@@ -70,7 +70,10 @@ class StarLaw(EventLaw[Stars]):
         )
         values = range(first, int(last) + 1)
         require_room("the tail", len(values))
-        return values, [(splits.least_errors(s, eps) - m + step - 1) // step for s in values]
+        # The level is ceiling((eps k + s L/ell - m) / step), over one denominator.
+        a, b = int(eps.numerator), int(eps.denominator)
+        start, slope, unit = (m * b - a * splits.k) * self.ell, self.L * b, self.ell * b * step
+        return values, [-((start - s * slope) // unit) for s in values]
 
     def tail(self, eps: mpq) -> mpq:
         profile = self.profile

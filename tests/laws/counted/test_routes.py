@@ -69,7 +69,7 @@ def test_short_denominators_change_nothing(name, sizes, method, monkeypatch):
     L, ell = 2500, 1100
     family = eb.family(name, L=L, **sizes)
     short = answers(eb.overfitting(family, ell, method), thresholds_for(L))
-    monkeypatch.setattr(scale, "_SMALL_SAMPLE", L)
+    monkeypatch.setattr(scale, "_LARGE_SAMPLE", L + 1)
     assert answers(eb.overfitting(family, ell, method), thresholds_for(L)) == short
 
 
