@@ -173,7 +173,12 @@ TRUE = {
         "randomized",
         nested(
             f"2**(Iverson(a > 0) + Iverson(b > 0))*{W('tuvw', 'a + b')}/((t + v + 1)*(u + w + 1))",
-            a=ANY, b=ANY, t=("a", "D"), u=("b", "D"), v=ANY, w=ANY,
+            a=ANY,
+            b=ANY,
+            t=("a", "D"),
+            u=("b", "D"),
+            v=ANY,
+            w=ANY,
         ),
     ),
     "sparse net in the plane": Printed(
@@ -181,7 +186,10 @@ TRUE = {
         "randomized",
         nested(
             f"{W('tu', 'rho*(a + b)', 'rho*D')}/((floor(t/rho) + 1)*(floor(u/rho) + 1))",
-            a=ANY, b=ANY, t=("rho*a", "rho*D"), u=("rho*b", "rho*D"),
+            a=ANY,
+            b=ANY,
+            t=("rho*a", "rho*D"),
+            u=("rho*b", "rho*D"),
         ),
     ),
     "truncated net": Printed(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from itertools import islice
+from functools import lru_cache
+from itertools import tee
 from math import isqrt, lcm
 from random import Random
 
@@ -24,8 +24,22 @@ _EPS_AT_A_POINT = 3
 _FINEST_GRID = 120  # a finer grid of eps is sampled
 
 
+class _Kept:
+    """The points of an iterator, made when first needed and kept for the next reader."""
+
+    def __init__(self, source: Iterator[Point]) -> None:
+        self._start = source
+
+    def __iter__(self) -> Iterator[Point]:
+        self._start, reader = tee(self._start)
+        return reader
+
+    def __bool__(self) -> bool:
+        return any(True for _ in self)
+
+
 class Cases:
-    """The points of one domain, where there are `L` objects. `cases` makes each once."""
+    """The points of one domain, where there are `L` objects."""
 
     def __init__(self, domain: tuple[Node, ...], L: Node) -> None:
         self.space = Space(domain, rationals={"eps"})
@@ -33,22 +47,14 @@ class Cases:
         self._size_names = tree.free_symbols(L)
         on_eps = [relation for relation in domain if "eps" in tree.free_symbols(relation)]
         self._allows = compiled(tree.all_of(on_eps)) if on_eps else None
-
-    @cached_property
-    def typical(self) -> list[Point]:
-        """Some cases away from the edges, where two different formulas seldom agree."""
-        if found := self._drawn(_TYPICAL_SIZES):
-            return found
-        first = (case for point in islice(self.smallest_first(), 200) for case in self.at(point))
-        return list(islice(first, len(_TYPICAL_SIZES) * _EPS_AT_A_POINT))
-
-    @cached_property
-    def large(self) -> list[Point]:
-        """Some cases beyond the reach of `smallest_first`."""
-        return self._drawn(_LARGE_SIZES)
-
-    def smallest_first(self) -> Iterator[Point]:
+        self.smallest_first = _Kept(self._small_points())
         """Each value of the integer symbols."""
+        self.typical = _Kept(self._drawn(_TYPICAL_SIZES))
+        """Some cases away from the edges, where two different formulas seldom agree."""
+        self.large = _Kept(self._drawn(_LARGE_SIZES))
+        """Some cases beyond the reach of a sweep."""
+
+    def _small_points(self) -> Iterator[Point]:
         with suppress(LimitError):  # no further point could be found
             yield from self.space.integer_points()
 
@@ -78,20 +84,27 @@ class Cases:
                 found += [case] if self._allows and self._allows(case) else []
         return found
 
-    def _drawn(self, sizes: tuple[int, ...]) -> list[Point]:
-        found: dict[tuple[object, ...], Point] = {}
+    def _drawn(self, sizes: tuple[int, ...]) -> Iterator[Point]:
+        seen = []
         for seed, size in enumerate(sizes):
-            rng = Random(seed)
-            draws = (self.space.far(size, rng, self._likely(size, rng)) for _ in range(_DRAWS))
-            if point := next(filter(None, draws), None):
-                for case in self._with_telling_eps(point, Random(seed)):
-                    found[tuple(case.values())] = case
-        return list(found.values())
+            point = self._telling_point(size, Random(seed))
+            if point and point not in seen:
+                seen.append(point)
+                yield from self._with_telling_eps(point, Random(seed))
 
-    def _likely(self, size: int, rng: Random) -> dict[str, int]:
-        likely = {name: rng.randint(1, 1 + size // 4) for name in sorted(self.space.chosen)}
-        likely["ell"] = rng.randint(size // 3 + 1, 2 * size // 3)
-        return likely | dict.fromkeys(self._size_names, size)
+    def _telling_point(self, size: int, rng: Random) -> Point | None:
+        """A random point that the domain allows as drawn, or else the one with fewest 0s and 1s."""
+        moved = []
+        for draw in range(_DRAWS):
+            likely = {name: rng.randint(1, 1 + size // 4) for name in sorted(self.space.chosen)}
+            margin = size // 3 if draw < _DRAWS // 3 else 2
+            likely["ell"] = rng.randint(margin, size - margin)
+            likely |= dict.fromkeys(self._size_names, size)
+            if point := self.space.far(size, rng, likely):
+                if likely.items() <= point.items():
+                    return point
+                moved.append(point)
+        return max(moved, key=lambda p: sum(min(p[n], 2) for n in self.space.chosen), default=None)
 
     def _with_telling_eps(self, point: Point, rng: Random) -> list[Point]:
         """Values of eps near the spread of delta, where Q is seldom 0 or 1."""
@@ -101,9 +114,6 @@ class Cases:
         reach = 2 * steps // isqrt(self.objects(point) + 2) // _EPS_AT_A_POINT + 1
         values = (rng.randint(n * reach + 1, (n + 1) * reach) for n in range(_EPS_AT_A_POINT))
         return self._allowed(point, tuple(mpq(value, steps) for value in values)) or [point]
-
-
-cases = lru_cache(maxsize=1024)(Cases)
 
 
 @lru_cache(maxsize=256)

@@ -49,15 +49,17 @@ class Match(Verdict):
             f"{'proved' if repair.certificate else 'checked'} {repair.description}"
             for repair in self.repairs
         )
-        return [summary, *Verdict.details(without_repairs), self.range_note, *repairs]
+        return [
+            *filter(None, [summary, *Verdict.details(without_repairs), self.range_note]),
+            *repairs,
+        ]
 
     def _failure(self, point: Mapping[str, Number]) -> str:
-        shown = [v if isinstance(v, str) else short_fraction(v) for v in self.values]
-        if len(shown) == 2:
-            return f"at {point_text(point)}, the formula is {shown[0]} and {self.quantity} is {shown[1]}"
-        return f"at {point_text(point)}, the formula " + (
-            f"is {shown[0]}" if shown else "has no value"
-        )
+        place = f"at {point_text(point)}, the formula"
+        if not self.values:
+            return f"{place} has no value"
+        value, truth = map(value_text, self.values)
+        return f"{place} is {value} and {self.quantity} is {truth}"
 
     def as_json(self) -> dict[str, object]:
         """The verdict as plain data, with the family, the method and the letters."""
@@ -71,3 +73,8 @@ class Match(Verdict):
             "unexplained": list(self.unexplained),
             "in_range": self.in_range,
         }
+
+
+def value_text(value: Number | str) -> str:
+    """One of a verdict's `values`, in short."""
+    return value if isinstance(value, str) else short_fraction(value)

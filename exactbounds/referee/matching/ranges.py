@@ -6,17 +6,16 @@ from itertools import chain
 from math import prod
 from typing import NamedTuple
 
-from exactbounds.printing.decimals import short_fraction
 from exactbounds.prover.verdict import plain_point, plain_values, point_text
+from exactbounds.referee.matching.match import value_text
 from exactbounds.referee.matching.trials import QUICK, Outcome, Trial, as_rational
 
 
 class Range(NamedTuple):
-    """`outside` is a case that leaves the range; it is `certain` if no family could exclude it."""
+    """Whether it `stays`. A case outside is `certain` if no family's domain could exclude it."""
 
     stays: bool | None
     note: str
-    outside: Outcome | None = None
     certain: bool = False
 
 
@@ -38,10 +37,9 @@ def range_of(trial: Trial) -> Range:
     roomy = next((outcome for outcome in outside if _is_roomy(trial, outcome)), None)
     shown = roomy or outside[0]
     place = point_text(plain_point(trial.reading.authors_point(shown.case)))
-    (value,) = plain_values([shown.value])
-    text = value if isinstance(value, str) else short_fraction(value)
-    note = f"it does not stay {range_text(quantity)}: at {place}, it is {text}"
-    return Range(False, note, shown, roomy is not None)
+    value = value_text(*plain_values([shown.value]))
+    note = f"it does not stay {range_text(quantity)}: at {place}, it is {value}"
+    return Range(False, note, roomy is not None)
 
 
 def _least(quantity: str) -> int:

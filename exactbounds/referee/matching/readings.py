@@ -20,7 +20,11 @@ from exactbounds.referee.matching.targets import Target, target
 
 _OTHER_LETTERS = {"ell": {"l", "n"}, "L": {"N", "n"}, "step": {"rho"}, "h": {"p"}, "t": {"d"}}
 
-_SPECIAL_CASES = {"D": ("D >= L - ell",), "m": ("m == 0",), "h": ("h == 2", "h == 3")}
+_SPECIAL_CASES = {
+    "D": [parse("D >= L - ell")],
+    "m": [parse("m == 0")],
+    "h": [parse("h == 2"), parse("h == 3")],
+}
 """Where a family's formula needs no letter for one of the parameters."""
 
 
@@ -28,6 +32,7 @@ _SPECIAL_CASES = {"D": ("D >= L - ell",), "m": ("m == 0",), "h": ("h == 2", "h =
 class Reading:
     """`roles` gives each letter a role of the target; `hypotheses` are in the target's names.
 
+    `strangeness` counts what is far-fetched in it.
     A reading is a `guess` if it changes the family that was named in order to use up a letter.
     It can then confirm a formula, but not refute it.
     """
@@ -35,6 +40,7 @@ class Reading:
     target: Target
     roles: Mapping[str, str]
     hypotheses: tuple[Node, ...]
+    strangeness: int = 0
     guess: bool = False
 
     @cached_property
@@ -103,21 +109,32 @@ class Reading:
         return replace(self, hypotheses=(*self.hypotheses, *extra))
 
 
-def readings(asked: Question, quantity: str) -> list[tuple[int, Reading]]:
-    """Every reading with how far-fetched it is, the plainest first."""
-    found = []
-    for named in asked.families:
-        for varied, one in enumerate(_variants(named)):
-            first = target(one, asked.methods[0], quantity)
-            added = set(one.parameters) - set(named.parameters)
-            for cost, reading in _readings_of(asked, first, added):
-                cost += 2 * bool(varied) + 2 * (one.name not in asked.preferred)
-                spelt_out = added and all(
-                    _is_usual(*pair) for pair in reading.roles.items() if pair[1] in added
-                )
-                reading = replace(reading, guess=bool(varied) and not spelt_out)
-                found += [(cost, reading.with_method(method)) for method in asked.methods]
-    return sorted(found, key=lambda pair: pair[0])
+def readings(asked: Question, quantity: str) -> list[Reading]:
+    """Every reading, the plainest first."""
+    found = [
+        reading.with_method(method)
+        for named in asked.families
+        for variant in _variants(named)
+        for reading in _readings_of_variant(
+            asked, named, target(variant, asked.methods[0], quantity)
+        )
+        for method in asked.methods
+    ]
+    return sorted(found, key=lambda reading: reading.strangeness)
+
+
+def _readings_of_variant(asked: Question, named: Family, of: Target) -> Iterator[Reading]:
+    is_changed = of.family != named
+    added = set(of.symbols) - set(named.parameters)
+    handicap = 2 * is_changed + 2 * (named.name not in asked.preferred)
+    for roles in _assignments(asked, of, is_changed):
+        if not added.issubset(roles.values()):
+            continue
+        spelt_out = bool(added) and all(_is_usual(n, r) for n, r in roles.items() if r in added)
+        guess = is_changed and not spelt_out
+        if not (guess and asked.literal):
+            for reading in _completions(asked, of, roles):
+                yield replace(reading, strangeness=reading.strangeness + handicap, guess=guess)
 
 
 @lru_cache(maxsize=128)
@@ -134,27 +151,18 @@ def _variants(named: Family) -> tuple[Family, ...]:
     return (named, *(family(named.name, **{**named.values, **change}) for change in changes))
 
 
-def _readings_of(asked: Question, of: Target, added: set[str]) -> Iterator[tuple[int, Reading]]:
-    try:
-        indices = [name for name, _, _ in of.index_ranges]
-    except UnfinishedError:  # P has no formula for this family
-        if asked.settled and asked.quantities == ("P",) and not added:
-            raise
-        return
-    for roles in _assignments(asked, of):
-        if not added.issubset(roles.values()):
-            continue
-        cost = sum(_strangeness(letter, role) for letter, role in roles.items())
-        cost += 3 * max(0, 2 - len({*SIZES} & {*roles.values()}))
-        for whole in _with_hypothesis_letters(asked, of, roles):
-            stated = _translated(asked.given, of, whole)
-            unnamed = [name for name in indices if name not in whole.values()]
-            stated += tuple(tree.compare(tree.Symbol(name), "==", 0) for name in unnamed)
-            hidden = [name for name in of.parameters if name not in whole.values()]
-            options = () if asked.settled else (_SPECIAL_CASES.get(name, ()) for name in hidden)
-            for special in product(*options):
-                reading = Reading(of, whole, (*stated, *map(parse, special)))
-                yield cost + 2 * len(hidden), reading
+def _completions(asked: Question, of: Target, roles: dict[str, str]) -> Iterator[Reading]:
+    """The readings with these roles. An index that has no letter is 0."""
+    strangeness = sum(_strangeness(letter, role) for letter, role in roles.items())
+    strangeness += 3 * max(0, 2 - len({*SIZES} & {*roles.values()}))
+    for whole in _with_hypothesis_letters(asked, of, roles):
+        unnamed = (name for name, _, _ in of.index_ranges if name not in whole.values())
+        stated = _translated(asked.given, of, whole)
+        stated += tuple(tree.compare(tree.Symbol(name), "==", 0) for name in unnamed)
+        hidden = [name for name in of.parameters if name not in whole.values()]
+        options = () if asked.settled else (_SPECIAL_CASES.get(name, ()) for name in hidden)
+        for special in product(*options):
+            yield Reading(of, whole, (*stated, *special), strangeness + 2 * len(hidden))
 
 
 def _is_usual(letter: str, role: str) -> bool:
@@ -168,20 +176,27 @@ def _strangeness(letter: str, role: str) -> int:
 def _known_roles(asked: Question, of: Target, letters: tuple[str, ...]) -> dict[str, str] | None:
     """The roles that are beyond doubt; None if the target lacks one of them."""
     by_key = {name_key(role): role for role in of.roles}
+    plain = of.roles if asked.literal else {"L", "ell", "eps", *(of.fixed - {"D2", "step"})}
+    literal = {*plain} - {*asked.pinned.values()}
     known = {}
     for letter in letters:
         if letter in asked.pinned:
             if name_key(asked.pinned[letter]) not in by_key:
                 return None
             known[letter] = by_key[name_key(asked.pinned[letter])]
-        elif (role := by_key.get(name_key(letter))) and role not in asked.pinned.values():
-            if asked.literal or role in ("L", "ell", "eps") or role in of.fixed - {"D2", "step"}:
-                known[letter] = role
+        elif (role := by_key.get(name_key(letter))) in literal:
+            known[letter] = role
     return known
 
 
-def _assignments(asked: Question, of: Target) -> Iterator[dict[str, str]]:
+def _assignments(asked: Question, of: Target, is_changed: bool) -> Iterator[dict[str, str]]:
     """Each way to give the formula's letters different roles."""
+    try:
+        roles = of.roles
+    except UnfinishedError:  # the indices of P come from the derivation, which may refuse
+        if asked.settled and asked.quantities == ("P",) and not is_changed:
+            raise
+        return
     known = _known_roles(asked, of, asked.letters)
     if known is None or ("eps" in asked.letters and "eps" not in known):
         return
@@ -189,12 +204,11 @@ def _assignments(asked: Question, of: Target) -> Iterator[dict[str, str]]:
     taken = {*known.values(), *asked.pinned.values(), *(of.fixed - {"L"})}
     if asked.literal and {"L", "ell"} <= taken:
         taken.add("k")  # a stray letter is a mistake, and no third name for a size
-    free = [role for role in of.roles if role not in taken]
-    needs_eps = "eps" in free and not (asked.settled and len(free) > len(letters) == 0)
+    free = [role for role in roles if role not in taken]
+    needs_eps = "eps" in free and bool(letters or not asked.settled)
     for chosen in permutations(free, len(letters)):
-        if not needs_eps or (
-            "eps" in chosen and letters[chosen.index("eps")] not in asked.integers
-        ):
+        letter_of = dict(zip(chosen, letters, strict=True))
+        if not needs_eps or letter_of.get("eps") not in {None, *asked.integers}:
             yield known | dict(zip(letters, chosen, strict=True))
 
 
@@ -214,7 +228,7 @@ def _with_hypothesis_letters(
 
 
 def _translated(given: tuple[Node, ...], of: Target, roles: Mapping[str, str]) -> tuple[Node, ...]:
-    """The hypotheses in the target's symbols; one with a letter of no meaning constrains nothing."""
+    """The hypotheses in the target's symbols. One with a letter that has no role is left out."""
     meanings = {letter: of.roles[role] for letter, role in roles.items()}
     found = (tree.substitute(h, meanings) for h in given if tree.free_symbols(h) <= roles.keys())
     return tuple(hypothesis for hypothesis in found if not _is_identity(hypothesis))

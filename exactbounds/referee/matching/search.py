@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache
 from time import monotonic, process_time
 from typing import Any
 
-from exactbounds.claims.tree import name_key
-from exactbounds.errors import InputError
-from exactbounds.families.model import Family
+from exactbounds.prover.problem import EmptyDomainError
 from exactbounds.prover.time_limit import checked_seconds
-from exactbounds.prover.verdict import Status, plain_point, plain_values
+from exactbounds.referee.matching.cases import Cases
+from exactbounds.referee.matching.examination import Finding, examine
 from exactbounds.referee.matching.match import Match
-from exactbounds.referee.matching.proofs import proof
-from exactbounds.referee.matching.question import SIZES, Question, question
-from exactbounds.referee.matching.ranges import range_of, range_text
-from exactbounds.referee.matching.readings import Reading, readings
-from exactbounds.referee.matching.repairs import repairs
-from exactbounds.referee.matching.trials import QUICK, THOROUGH, Formula, Outcome, Sweep, Trial
+from exactbounds.referee.matching.question import Question, question
+from exactbounds.referee.matching.readings import readings
+from exactbounds.referee.matching.trials import Formula, Trial
+from exactbounds.referee.matching.wording import unexplained, verdict_on
 
-_WEIGHED_READINGS = 120  # the nearest is looked for among this many of the plainest readings
-_WEIGHT_OF_STRANGENESS = 0.06
+_PLAINEST = 12  # so many readings are followed even into a domain with no typical case
+_WEIGHED = 120  # the nearest is looked for among so many of the plainest readings
+_WEIGHT_OF_STRANGENESS = 0.06  # against closeness, which runs from -1 to 1
 
 
 def identify(
@@ -59,160 +56,66 @@ def answer(asked: Question, seconds: float | None) -> Match:
 
 
 class _Search:
-    """Computing is limited in this process's own time, and the prover's worker by the clock."""
+    """Tries the readings, plainest first.
+
+    Its limit is on this process's own time, so that a busy machine changes no verdict.
+    """
 
     def __init__(self, asked: Question, seconds: float) -> None:
         self.asked, self.seconds = asked, seconds
-        self.formula = Formula(asked.formula)
         self.started, self.deadline = monotonic(), process_time() + seconds
-        self.finished = True
+        self.has_readings, self.finished = False, True
 
     def run(self) -> Match:
-        rejected: list[tuple[int, Trial]] = []
-        near_misses: list[Match] = []
-        has_readings = False
-        for strangeness, trial in self._trials():
-            has_readings = True
-            if not trial.cases.typical:
-                continue
-            if trial.is_plausible():
-                match = self._examined(trial)
-                if match.holds:
-                    return match
-                near_misses.append(match)
-            rejected.append((strangeness, trial))
-        if rejected:
-            match = near_misses[0] if near_misses else self._departure(self._nearest(rejected))
-            return self._withdrawn_if_unsure(match, [trial for _, trial in rejected])
-        if has_readings and self.finished:
+        tried: list[Trial] = []
+        near_misses: list[Finding] = []
+        for trial in self._trials():
+            tried.append(trial)
+            if trial.is_plausible() or not trial.cases.typical:
+                finding = self._examine(trial)
+                if finding.holds:
+                    return verdict_on(finding, self.asked)
+                near_misses.append(finding)
+        if tried:
+            return self._without_a_match(tried, near_misses)
+        if self.has_readings and self.finished:
             hypotheses = ", ".join(map(str, self.asked.given))
-            raise InputError(f"the domain has no points: no case of the family has {hypotheses}")
-        return self._unexplained()
+            raise EmptyDomainError(f"the domain is empty: no family's case satisfies {hypotheses}")
+        return unexplained(self.asked)
 
-    def _trials(self) -> Iterator[tuple[int, Trial]]:
+    def _trials(self) -> Iterator[Trial]:
+        """A trial for each reading whose domain has a point."""
+        formula, cases = Formula(self.asked.formula), cache(Cases)
         for quantity in self.asked.quantities:
-            for number, (strangeness, reading) in enumerate(readings(self.asked, quantity)):
+            for number, reading in enumerate(readings(self.asked, quantity)):
                 if number and process_time() > self.deadline:
                     self.finished = False
                     return
-                yield strangeness, Trial(self.formula, reading)
+                self.has_readings = True
+                trial = Trial(formula, reading, cases(reading.domain, reading.target.family.L))
+                is_plain = self.asked.settled or number < _PLAINEST
+                if trial.cases.typical or (is_plain and trial.cases.smallest_first):
+                    yield trial
 
-    def _examined(self, trial: Trial) -> Match:
-        """The verdict on a reading that has passed the typical cases."""
-        sweep = trial.sweep(QUICK)
-        if sweep.failure:
-            return self._failed(trial, sweep.failure)
-        note = ""
-        if not sweep.undefined:
-            left = max(self.seconds - (monotonic() - self.started), self.seconds / 2)
-            verdict = proof(self.asked.formula, trial.reading, left)
-            if verdict.status == "proved":
-                return self._held(trial, "proved", certificate=verdict.certificate)
-            if verdict.counterexample and (failure := trial.failure_at(verdict.counterexample)):
-                return self._failed(trial, trial.sweep(THOROUGH).failure or failure)
-            note = verdict.note
-        sweep = trial.sweep(THOROUGH)
-        large = list(trial.outcomes(trial.cases.large, THOROUGH // 3))
-        failures = [sweep.failure, *(o for o in large if o.differs), sweep.undefined]
-        if failure := next(filter(None, [*failures, *(o for o in large if not o.agrees)]), None):
-            return self._failed(trial, failure)
-        return self._held(trial, "checked", checked=_checked_text(trial, sweep, large), note=note)
+    def _examine(self, trial: Trial) -> Finding:
+        return examine(trial, max(self.seconds - (monotonic() - self.started), self.seconds / 2))
 
-    def _nearest(self, rejected: list[tuple[int, Trial]]) -> Trial:
-        named = [pair for pair in rejected if not (self.asked.settled and pair[1].reading.guess)]
-        plainest = sorted(named or rejected, key=lambda pair: pair[0])[:_WEIGHED_READINGS]
-        scores = {}
-        for strangeness, trial in plainest:
-            scores[trial] = trial.closeness - _WEIGHT_OF_STRANGENESS * strangeness
-            if process_time() > self.deadline:
-                break
-        return max(scores, key=scores.__getitem__)
-
-    def _departure(self, trial: Trial) -> Match:
-        """The verdict on a reading that has failed the typical cases."""
-        sweep = trial.sweep(THOROUGH // 3)
-        failure = sweep.failure or trial.first_failure(trial.cases.typical) or sweep.undefined
-        if failure:
-            return self._failed(trial, failure)
-        summary = f"it could not be compared with {trial.reading.target.subject} in enough cases"
-        return _match("unknown", trial.reading, summary=summary, range_note=range_of(trial).note)
-
-    def _held(self, trial: Trial, status: Status, **evidence: Any) -> Match:
-        of = trial.reading.target
-        return _match(
-            status,
-            trial.reading,
-            summary=f"this is {of.subject}",
-            in_range=True,
-            range_note=f"it therefore stays {range_text(of.quantity)}"
-            + " in those cases" * (status == "checked"),
-            **evidence,
-        )
-
-    def _failed(self, trial: Trial, failure: Outcome) -> Match:
-        reading, extent = trial.reading, range_of(trial)
-        match = _match(
-            "refuted" if failure.differs else "undefined",
-            reading,
-            counterexample=plain_point(reading.authors_point(failure.case)),
-            values=plain_values([failure.value, failure.truth] * failure.differs),
-            in_range=extent.stays,
-            range_note=extent.note,
-            find_repairs=partial(repairs, self.asked.formula, reading, failure.case),
-        )
-        if self.asked.settled and not reading.guess:
-            return replace(match, summary=f"this is not {reading.target.subject}")
-        summary = f"no family matches; the nearest is {reading.target.subject}"
-        if extent.certain and not self.asked.settled:
-            return replace(match, status="refuted", summary=summary)
-        return replace(match, status="unknown", summary=summary)
-
-    def _withdrawn_if_unsure(self, match: Match, trials: list[Trial]) -> Match:
-        """A refutation stands only if every reading was tried, and was seen to fail."""
-        if self.finished and not any(trial.skipped and not trial.has_differed for trial in trials):
+    def _without_a_match(self, tried: list[Trial], near_misses: list[Finding]) -> Match:
+        nearest = self._nearest(tried)
+        finding = next((f for f in near_misses if f.trial is nearest), None)
+        match = verdict_on(finding or self._examine(nearest), self.asked)
+        is_sure = self.finished and all(t.has_differed or not t.skipped for t in tried)
+        if is_sure or match.holds:
             return match
         note = "some readings of the formula could not be tried in time"
         return replace(match, status="unknown" if self.asked.settled else match.status, note=note)
 
-    def _unexplained(self) -> Match:
-        """The verdict when no family has a parameter for each letter."""
-        asked = self.asked
-        known = {*SIZES, "eps", *asked.pinned}
-        own = {name_key(name) for one in asked.families for name in one.parameters}
-        others = [letter for letter in asked.letters if letter not in known]
-        strangers = tuple(n for n in others if not (asked.settled and name_key(n) in own))
-        summary = f"no parameter accounts for {', '.join(strangers or asked.letters) or 'eps'}"
-        match = Match("unknown", "formula == Q", summary=summary, unexplained=strangers)
-        with suppress(InputError):  # a letter that no block can be named by
-            blocks = ", ".join(f"errors({letter})" for letter in others) or "errors(0)"
-            anything = replace(asked, families=(Family(blocks),), settled=True, literal=True)
-            for _, reading in readings(anything, asked.quantities[0])[:1]:
-                extent = range_of(Trial(self.formula, reading))
-                match = replace(match, in_range=extent.stays, range_note=extent.note)
-        return match
-
-
-def _match(status: Status, reading: Reading, **facts: Any) -> Match:
-    of = reading.target
-    letters = {role: letter for letter, role in reading.roles.items()}
-    return Match(
-        status,
-        f"formula == {of.quantity} of {of.family}, {of.method}",
-        reading.authors_domain(),
-        rationals=frozenset({letters.get("eps", "eps")}),
-        family=of.family,
-        method=of.method,
-        quantity=of.quantity,
-        letters={role: letters[role] for role in of.roles if role in letters},
-        **facts,
-    )
-
-
-def _checked_text(trial: Trial, sweep: Sweep, large: list[Outcome]) -> str:
-    text = f"{'all ' * sweep.exhaustive}{sweep.count:,} cases with parameters up to {sweep.size}"
-    if trial.reading.target.quantity == "Q" and sweep.exhaustive:
-        text += " (eps at each jump and in each gap)"
-    if large:
-        most = max(trial.cases.objects(outcome.case) for outcome in large)
-        text += f", nor in {len(large)} others with L up to {most}"
-    return text
+    def _nearest(self, tried: list[Trial]) -> Trial:
+        named = [trial for trial in tried if not (self.asked.settled and trial.reading.guess)]
+        scores: dict[Trial, float] = {}
+        for trial in sorted(named or tried, key=lambda t: t.reading.strangeness)[:_WEIGHED]:
+            handicap = _WEIGHT_OF_STRANGENESS * trial.reading.strangeness
+            if scores and (process_time() > self.deadline or max(scores.values()) >= 1 - handicap):
+                break
+            scores[trial] = trial.closeness() - handicap
+        return max(scores, key=scores.__getitem__)

@@ -11,6 +11,7 @@ from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.operations import Value
 from exactbounds.claims.tree import Node
 from exactbounds.errors import unknown_name
+from exactbounds.families.catalogue import CATALOGUE
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
 from exactbounds.laws.law import Law
@@ -35,6 +36,11 @@ class Target:
     family: Family
     method: str
     quantity: str
+
+    @cached_property
+    def symbols(self) -> tuple[str, ...]:
+        """The family's symbols."""
+        return self.family.parameters
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -82,28 +88,43 @@ class Target:
         """The true value at one point. Q and the EOF are counted, with no formula involved."""
         if self.quantity == "P":
             return compiled(self._selection_formula)(case)
-        law = _law(self, case["ell"], *(case[name] for name in self.family.parameters))
+        law = _law(self, case["ell"], *(case[name] for name in self.symbols))
         return law.tail(case["eps"]) if self.quantity == "Q" else law.mean()
 
     @property
     def subject(self) -> str:
         """Such as "the randomized unimodal chain", which is said of Q, or "the EOF of ..."."""
-        name = (
-            (self.family.name or "family").replace("-", " ").replace("single", "single algorithm")
-        )
+        name = "single algorithm" if self.family.name == "single" else self.family.name or "family"
         prefix = {"Q": "", "P": "P of ", "EOF": "the EOF of "}[self.quantity]
-        return f"{prefix}the {self.method} {name}"
+        suffix = ", cut to its lowest layers" if self.family.layers else ""
+        return f"{prefix}the {self.method} {name.replace('-', ' ')}{suffix}"
+
+    @property
+    def label(self) -> str:
+        """The family, without the values that go without saying."""
+        if self.family.name is None:
+            return str(self.family)
+        defaults = CATALOGUE[self.family.name].defaults
+        values = ", ".join(
+            f"{name} = {value}"
+            for name, value in self.family.values.items()
+            if str(value) not in (name, str(defaults.get(name)))
+        )
+        return self.family.name + f" ({values})" * bool(values)
 
     def __reduce__(self) -> tuple[object, ...]:
         return target, (self.family, self.method, self.quantity)
 
 
-target = lru_cache(maxsize=512)(Target)
+@lru_cache(maxsize=512)
+def target(family: Family, method: str, quantity: str) -> Target:
+    """The one `Target` of these."""
+    return Target(family, method, quantity)
 
 
 @lru_cache(maxsize=20_000)
 def _law(of: Target, ell: int, *values: int) -> Law:
-    family = of.family.at(**dict(zip(of.family.parameters, values, strict=True)))
+    family = of.family.at(**dict(zip(of.symbols, values, strict=True)))
     law: Law = overfitting(family, ell, of.method)
     return law
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Rational
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from exactbounds.claims.points import Point
 from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError, UndefinedError, UnfinishedError
 from exactbounds.exact.rationals import integer, rational
-from exactbounds.referee.matching.cases import cases
+from exactbounds.referee.matching.cases import Cases
 from exactbounds.referee.matching.readings import Reading
 
 QUICK, THOROUGH = 10**6, 10**7
@@ -23,6 +22,7 @@ QUICK, THOROUGH = 10**6, 10**7
 _STEPS_FOR_ONE_VALUE = 2 * 10**7
 _STEPS_FOR_A_TRUE_VALUE = 300
 _STEPS_FOR_A_LAW = 3000
+_MOST_UNDEFINED = 3
 
 
 class Formula:
@@ -84,9 +84,9 @@ class Sweep:
 class Trial:
     """Compares one formula with its target, under one reading."""
 
-    def __init__(self, formula: Formula, reading: Reading) -> None:
+    def __init__(self, formula: Formula, reading: Reading, cases: Cases | None = None) -> None:
         self.formula, self.reading = formula, reading
-        self.cases = cases(reading.domain, reading.target.family.L)
+        self.cases = cases or Cases(reading.domain, reading.target.family.L)
         self.skipped, self.has_differed = 0, False
 
     def outcomes(self, chosen: Iterable[Point], steps: int = THOROUGH) -> Iterator[Outcome]:
@@ -107,20 +107,20 @@ class Trial:
 
     def small_cases(self) -> Iterator[Point]:
         """All cases, smallest first."""
-        for point in self.cases.smallest_first():
+        for point in self.cases.smallest_first:
             self.formula.steps += _STEPS_FOR_A_LAW
             yield from self.cases.at(point)
 
     def is_plausible(self) -> bool:
-        """Whether the formula differs in no typical case, and has a value in most."""
-        balance = 0
+        """Whether the formula differs in no typical case, has a value in most, and is not all 0."""
+        balance, is_telling = 0, False
         for outcome in self.outcomes(self.cases.typical):
             balance += 1 if outcome.agrees else -1
-            if outcome.differs or balance < -3:
+            is_telling |= outcome.agrees and outcome.truth != 0
+            if outcome.differs or balance < -_MOST_UNDEFINED:
                 return False
-        return balance > 0
+        return is_telling and balance > 0
 
-    @cached_property
     def closeness(self) -> float:
         """From -1 to 1: how often the two agree in typical cases, less how far apart they are."""
         scores = [
