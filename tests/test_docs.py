@@ -1,7 +1,7 @@
 """The examples in the README and the docs are run, each page in an empty folder of its own.
 
 A `pycon` block is a doctest. In a `console` block, each `$ exactbounds ...` is run and compared
-with the lines after it, where `...` matches anything. `<!-- file: NAME -->` before a block saves it.
+with the lines after it, where `...` matches anything. A block after `<!-- file: NAME -->` is saved.
 """
 
 import doctest

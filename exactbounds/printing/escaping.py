@@ -79,7 +79,7 @@ def _escape_character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
-def document(body: str, language: str = "en") -> str:
+def document(body: str, language: str = "en", preamble: str = "") -> str:
     """Wrap `body` in a document for pdflatex, to be saved as UTF-8.
 
     The preamble has what our formulas, theorems and tables need.
@@ -94,6 +94,7 @@ def document(body: str, language: str = "en") -> str:
         r"\usepackage{amsmath,amssymb,amsthm,booktabs,longtable}",
         r"\newtheorem{theorem}{" + ("Теорема" if russian else "Theorem") + "}",
         r"\allowdisplaybreaks",
+        *preamble.splitlines(),
         r"\begin{document}",
         body,
         r"\end{document}",

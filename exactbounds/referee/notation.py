@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -70,9 +70,30 @@ class Notation(NamedTuple):
             if len(args) != len(parameters):
                 raise InputError(f"{name} takes {len(parameters)} arguments, not {len(args)}")
             values = dict(zip(parameters, args, strict=True))
-            return tree.substitute(self.expanded(body, frozenset(parameters)), values)
+            return _flattened(tree.substitute(self.expanded(body, frozenset(parameters)), values))
 
         return name, meaning
+
+
+def _flattened(node: Node) -> Node:
+    """The tree as one would write it with its arguments in: `L - (t + u) - 0` is `L - t - u`."""
+    node = node.rebuilt(map(_flattened, node.children))
+    if not isinstance(node, tree.Add):
+        return node
+    terms = list(_signed_terms(node, 1))
+    constant = sum(sign * term.value for sign, term in terms if isinstance(term, tree.Num))
+    if sum(isinstance(term, tree.Num) for _, term in terms) > 1 or not constant:
+        terms = [(sign, term) for sign, term in terms if not isinstance(term, tree.Num)]
+        terms += [(constant, tree.Num(abs(constant)))] * bool(constant)
+    return tree.add(term if sign > 0 else -term for sign, term in terms)
+
+
+def _signed_terms(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
+    if isinstance(node, tree.Add | tree.Neg):
+        for child in node.children:
+            yield from _signed_terms(child, -sign if isinstance(node, tree.Neg) else sign)
+    else:
+        yield sign, node
 
 
 def _formula(name: str, value: Any, *args: Node) -> Node:

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, unknown_name
+from exactbounds.families.catalogue import CATALOGUE
+from exactbounds.families.model import Family
 from exactbounds.prover.proving import prove
 from exactbounds.prover.verdict import Verdict
 from exactbounds.referee.notation import Notation
@@ -29,6 +31,7 @@ Case = tuple[Mapping[str, object], Any, Any]
 Cases = Iterable[Case]
 Trial = TypeVar("Trial", bound=Callable[[], Cases])
 
+_HOPELESS_SECONDS = 2  # for a claim that is expected to have no proof
 _RELATIONS = {"==": operator.eq, "<=": operator.le, "<": operator.lt}
 
 
@@ -38,7 +41,7 @@ class Section:
     `exactbounds verify FILE.py` and `pytest FILE.py` decide those of every Section in the file.
     Each kind of statement takes `words` (what it says; claim text may stand in $...$), `expect`
     (its verdict, if not `proved`), and `erratum` (why it is known to be false: your own text,
-    or `slip`, `copy`, `outside` or `secondary`).
+    or `slip`, `copy`, `outside` or `secondary`). With `show_proofs`, a report writes out the proofs.
 
     >>> section = Section("My paper", "2", given="1 <= ell <= L - 1")
     >>> section.let("k = L - ell", "P(d) = C(L - d - 1, ell - 1)/C(L, ell)")
@@ -47,7 +50,16 @@ class Section:
     'proved'
     """
 
-    def __init__(self, paper: str = "", number: str = "", title: str = "", given: Any = ()) -> None:
+    def __init__(
+        self,
+        paper: str = "",
+        number: str = "",
+        title: str = "",
+        given: Any = (),
+        *,
+        show_proofs: bool = False,
+    ) -> None:
+        self.show_proofs = show_proofs
         self.paper, self.number, self.title = paper, str(number), title
         self.statements: list[Statement] = []
         self._given, self._notation = _listed(given), Notation()
@@ -72,14 +84,17 @@ class Section:
 
         def decide(seconds: float) -> Verdict:
             domain = [*(law.domain if law else ()), *map(notation.expanded, hypotheses)]
+            if about.get("expect") == "checked":
+                seconds = min(seconds, _HOPELESS_SECONDS)
             return prove(notation.expanded(stated), list(dict.fromkeys(domain)), seconds=seconds)
 
         shown = self._notation.expanded(stated, self._notation.formula_names)
-        self._add(label, decide, shown, about)
+        subject = f"{_family_name(law.family)}, by the {law.method} method" if law else ""
+        self._add(label, decide, about, shown=shown, subject=subject)
 
     def verdict(self, label: str, decide: Callable[[float], Verdict], **about: str) -> None:
         """A statement that a function of the time limit decides, such as `sets.hypothesis`."""
-        self._add(label, decide, None, about)
+        self._add(label, decide, about)
 
     def cases(
         self, label: str, on: str, relation: str = "==", **about: str
@@ -95,7 +110,7 @@ class Section:
         def register(cases: Trial) -> Trial:
             words = about.get("words", label).replace("$", "")
             about.setdefault("expect", "checked")
-            self._add(label, lambda _: _tried(words, cases(), relation, on), None, about)
+            self._add(label, lambda _: _tried(words, cases(), relation, on), about)
             return cases
 
         return register
@@ -103,18 +118,18 @@ class Section:
     def definition(self, label: str, words: str) -> None:
         """A definition, which has nothing to decide."""
         about = {"words": words, "expect": "definition"}
-        self._add(label, Unjudged("definition", ""), None, about)
+        self._add(label, Unjudged("definition", ""), about)
 
     def remark(self, label: str, words: str, reason: str) -> None:
         """Something that cannot be decided here, and why."""
-        self._add(label, Unjudged("skipped", reason), None, {"words": words, "expect": "skipped"})
+        self._add(label, Unjudged("skipped", reason), {"words": words, "expect": "skipped"})
 
     def _add(
         self,
         label: str,
         decide: Callable[[float], Verdict | Unjudged],
-        shown: Node | None,
         about: Mapping[str, str],
+        **shown: Any,
     ) -> None:
         if strangers := about.keys() - {"words", "expect", "erratum"}:
             raise unknown_name("argument", min(strangers), ["given", "words", "expect", "erratum"])
@@ -130,15 +145,26 @@ class Section:
             section=self.number,
             title=self.title,
             words=about.get("words", ""),
-            shown=shown,
+            show_proof=self.show_proofs,
             erratum=ERRATA.get(erratum, erratum),
             expected=expected,
+            **shown,
         )
         self.statements.append(statement)
 
 
 def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _family_name(family: Family) -> str:
+    """Such as "the monotone net with h = 2"; a value that is the default goes unsaid."""
+    if family.name is None:
+        return f"the family {family}"
+    defaults = {name: str(value) for name, value in CATALOGUE[family.name].defaults.items()}
+    values = [f"{n} = {v}" for n, v in family.values.items() if defaults.get(n) != str(v)]
+    name = "one algorithm" if family.name == "single" else f"the {family.name.replace('-', ' ')}"
+    return name + f" ({', '.join(values)})" * bool(values)
 
 
 def _law_notation(law: Any) -> dict[str, Callable[..., Node]]:

@@ -51,6 +51,10 @@ class Statement:
     """The formula as its author typed it."""
     shown: Node | None = None
     """The claim as a reader should see it, if not the verdict's: with Q in place of its formula."""
+    subject: str = ""
+    """The family and the method whose derived formulas the claim uses."""
+    show_proof: bool = False
+    """Whether a report writes out its proof without being asked."""
     erratum: str = ""
     """Why it is known to be false. Such a refutation is expected, and is no failure."""
     expected: str = "proved"

@@ -13,6 +13,7 @@ with an upper bound of the algorithm's, so it holds whenever the rival does beat
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine, as_affine
@@ -23,6 +24,16 @@ from exactbounds.families.copies import Flat
 from exactbounds.laws.generating.rules import Objects, Rule, Term, summed
 
 _ZERO, _ONE = tree.Num(0), tree.Num(1)
+
+
+class _Duel(NamedTuple):
+    """A rival against a rule's algorithm, on one block."""
+
+    least: Node  # the rival has at least so many training errors here
+    most: Node  # and the algorithm at most so many
+    sooner: Node  # holds if the rival has an error here before the algorithm has one of its own
+    level: Node  # holds if both err on the same objects here
+    given: tuple[Node, ...] = ()
 
 
 class Reduction:
@@ -121,7 +132,9 @@ class Reduction:
         objects = rule.errors.get(name)
         if objects and block.kind == "chain" and not _same(objects.lo, _ONE):
             raise UnfinishedError(f"a member errs on the first objects of the chain {name}")
-        return objects.count if objects else _ZERO
+        if objects is None:
+            return _ZERO
+        return block.size if _is_whole(objects, block) else objects.count
 
     def _member(self, indices: Mapping[str, Node]) -> Node:
         relations = [_ordered(_ZERO, indices[name], b.size) for name, b in self.blocks.items()]
@@ -129,43 +142,48 @@ class Reduction:
             relations + ([tree.substitute(self.where, indices)] if self.where else [])
         )
 
-    def _may_beat(self, rule: Rule, method: str) -> Iterator[Node]:
-        """Relations that all hold if the rival beats the rule's algorithm.
+    def _may_beat(self, rule: Rule, method: str) -> list[Node]:
+        """Relations that all hold if the rival beats the rule's algorithm."""
+        duels = [self._duel(rule, name) for name in self.blocks]
+        earlier = duels[-1].sooner if duels else tree.any_of([])
+        for duel in reversed(duels[:-1]):
+            earlier = tree.Or((duel.sooner, tree.And((duel.level, earlier))))
+        excess = tree.add(self._symbol("rival", n) - self._own_index(rule, n) for n in self.blocks)
+        preferred = compare(excess, ">" if method == "pessimistic" else "<", 0)
+        wins_tie = tree.Or((preferred, tree.And((compare(excess, "==", 0), earlier))))
+        least, most = tree.add(d.least for d in duels), tree.add(d.most for d in duels)
+        return [
+            *(relation for duel in duels for relation in duel.given),
+            compare(least, "<=", most),
+            tree.Or((compare(least, "<", most), wins_tie)),
+        ]
 
-        The rival's first error in a free block t is at `first_t`.
-        """
-        least, most, excess = [], [], []
-        earlier: Node = tree.any_of([])  # the rival's errors come first, in the blocks so far
-        for name, block in reversed(self.blocks.items()):
-            size, run = block.size, self._symbol("run", name)
-            rival, own = self._symbol("rival", name), self._own_index(rule, name)
-            excess.append(rival - own)
-            more, same = compare(rival, ">", own), compare(rival, "==", own)
-            if block.kind == "chain":
-                least.append(tree.Iverson(compare(rival, ">", run)))
-                most.append(call("Max", 0, own - run))
-            else:
-                first, inside = self._symbol("first", name), self._symbol("in", name)
-                _, lo, hi = rule.errors.get(name, Objects(name, size + 1, size))
-                yield _ordered(_ONE, first, size - rival + 1)
-                errs = compare(rival, ">=", 1)
-                in_run = tree.Iverson(tree.And((errs, compare(first, "<=", run))))
-                least.append(call("Max", in_run, rival - size + inside))
-                most.append(call("Min", inside, own - tree.Iverson(_ordered(lo, run + 1, hi))))
-                absent = compare(own, "==", 0)
-                not_later = tree.Or((absent, compare(first, "<=", lo)))
-                sooner = tree.And((errs, compare(first, "<", lo)))
-                more, same = (
-                    tree.Or((sooner, tree.And((more, not_later)))),
-                    tree.And((same, not_later)),
-                )
-            earlier = tree.Or((more, tree.And((same, earlier))))
-        extra = tree.add(excess)
-        preferred = compare(extra, ">" if method == "pessimistic" else "<", 0)
-        wins_tie = tree.Or((preferred, tree.And((compare(extra, "==", 0), earlier))))
-        lower, upper = tree.add(least), tree.add(most)
-        yield compare(lower, "<=", upper)
-        yield tree.Or((compare(lower, "<", upper), wins_tie))
+    def _duel(self, rule: Rule, name: str) -> _Duel:
+        block, objects = self.blocks[name], rule.errors.get(name)
+        run, inside, rival = (self._symbol(role, name) for role in ("run", "in", "rival"))
+        own = self._own_index(rule, name)
+        more, same = compare(rival, ">", own), compare(rival, "==", own)
+        if block.kind == "chain":
+            return _Duel(
+                tree.Iverson(compare(rival, ">", run)), call("Max", 0, own - run), more, same
+            )
+        forced = rival - block.size + inside  # its errors that the control objects cannot hold
+        if objects is None or _is_whole(objects, block):
+            return _Duel(call("Max", 0, forced), inside if objects else _ZERO, more, same)
+        first, errs = (
+            self._symbol("first", name),
+            compare(rival, ">=", 1),
+        )  # the rival's first error
+        not_later = tree.Or((compare(own, "==", 0), compare(first, "<=", objects.lo)))
+        return _Duel(
+            call("Max", tree.Iverson(tree.And((errs, compare(first, "<=", run)))), forced),
+            call("Min", inside, own - tree.Iverson(_ordered(objects.lo, run + 1, objects.hi))),
+            tree.Or(
+                (tree.And((errs, compare(first, "<", objects.lo))), tree.And((more, not_later)))
+            ),
+            tree.And((same, not_later)),
+            (_ordered(_ONE, first, block.size - rival + 1),),
+        )
 
 
 def _ordered(*sides: Node) -> Node:

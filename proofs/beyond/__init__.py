@@ -1,0 +1,1 @@
+"""Results that are not in these two papers, derived by the toolkit."""

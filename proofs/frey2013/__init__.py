@@ -1,0 +1,1 @@
+"""A. I. Frey, "A group-theoretic approach in the combinatorial theory of overfitting", 2013."""
