@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from exactbounds.tex.tokens import Place, TexError
-from exactbounds.tex.vocabulary import OPERATORS, PRODUCT, RELATIONS, SUM
+from exactbounds.tex.vocabulary import OF_SETS, OPERATORS, PRODUCT, RELATIONS, SUM
 
 MAX_NESTING = 40
 
@@ -112,6 +112,14 @@ def variables_of(atoms: Atoms) -> frozenset[str]:
     return frozenset(found)
 
 
+def is_about_sets(atoms: Iterable[Atom]) -> bool:
+    """Whether the atoms, by their look, speak of sets or events and not only of numbers."""
+    return any(
+        atom.text in OF_SETS or atom.text in _LETTERS_OF_EVENTS or atom.text.endswith("_sf")
+        for atom in every_atom(atoms)
+    )
+
+
 def has_relation(atoms: Iterable[Atom]) -> bool:
     """Whether a relation stands outside all brackets."""
     return any(atom.is_relation for atom in atoms)
@@ -134,6 +142,7 @@ def lone(atoms: Sequence[Atom], kind: Kind) -> Atom | None:
     return atoms[0] if len(atoms) == 1 and atoms[0].kind == kind else None
 
 
+_LETTERS_OF_EVENTS = ("X", "X_bb", "X_bar", "A_bb", "P_vec", "P_bb", "E_vec", "E_bb")
 _SEPARATING = ("sign", "layout")
 _OPENING = {"(": "(", "[": "[", r"\{": "{", "⌊": "⌊", "⌈": "⌈", "|(": "|", "‖(": "‖"}
 _CLOSING = {")": ")", "]": "]", r"\}": "}", "⌋": "⌋", "⌉": "⌉", "|)": "|", "‖)": "‖"}

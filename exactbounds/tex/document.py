@@ -17,7 +17,7 @@ _ROLES: dict[Role, str] = {
     "proof": r"proof|^pf$|доказательство",
     "definition": r"defin|^defn?$|^dfn$|notation|определение|обозначени",
     "corollary": r"coroll|^corr?$|следствие",
-    "theorem": r"theorem|lemma|propos|claim|^(thm?|lem|prop|fact|state)$|теорем|лемм|утвержд|предлож",
+    "theorem": r"theorem|lemma|propos|claim|^(thm?|lem|prop|fact|state)$|теор|лемм|утвержд|предлож",
     "assumption": r"assum|hypoth|conjec|axiom|гипотез|аксиом|допущени|предположени",
     "remark": r"remark|example|problem|exercise|замечани|пример|задач|упражнени",
 }
@@ -249,7 +249,7 @@ class _Builder:
 
     def _formula(self, opening: Token) -> None:
         name = environment(opening)[1] if opening.text not in _CLOSING else ""
-        end = (rf"\end{{{name}}}",) if name else _CLOSING[opening.text]
+        end: tuple[str, ...] = (rf"\end{{{name}}}",) if name else _CLOSING[opening.text]
         if opening.text == "$" and self._stream.sees("$"):
             end = ("$", self._stream.pop().text)
         is_display = bool(name) or end in (("$", "$"), (r"\]",))
@@ -290,7 +290,8 @@ class _Builder:
 
 def _cut_at_intertext(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
     r"""Each part of a display, with the `\intertext` that follows it."""
-    stream, part = Stream(tokens), []
+    stream = Stream(tokens)
+    part: list[Token] = []
     while stream:
         token = stream.pop()
         if token.text in (r"\intertext", r"\shortintertext"):

@@ -100,7 +100,8 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
 def _read(found: list[Clause]) -> Node:
     _refuse_words(found)
     position = next((i for i, c in enumerate(found) if not wording.IF.search(c.before)), 0)
-    main, others = [found[position]], []
+    main = [found[position]]
+    others: list[Clause] = []
     is_claim = relations.is_statement(main[0].atoms)
     for clause in found[:position] + found[position + 1 :]:
         is_remark = not is_claim or as_definitions(clause) or is_side_condition(clause)
@@ -121,12 +122,8 @@ def _read(found: list[Clause]) -> Node:
 
 def _refuse_words(found: list[Clause]) -> None:
     for clause in found:
-        for words in (clause.before, clause.after):
-            explains = wording.JUSTIFICATION.match(words.strip(" ,;.")) or wording.OTHERWISE.search(
-                words
-            )
-            if not wording.only_connects(words) and not explains:
-                raise clause.atoms[0].error(f'the words "{words.strip(" ,;.")}" cannot be read')
+        if words := wording.unread(clause.before) or wording.unread(clause.after):
+            raise clause.atoms[0].error(f'the words "{words}" cannot be read')
 
 
 def _is_symbol(definition: Definition) -> bool:

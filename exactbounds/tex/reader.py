@@ -16,11 +16,9 @@ from exactbounds.tex import dots, folds, names, relations, vectors
 from exactbounds.tex.atoms import Atom, Atoms, has_relation, items, lone
 from exactbounds.tex.definitions import Definition, Glossary, glossary_of
 from exactbounds.tex.values import Value, each, known_constraints
-from exactbounds.tex.vocabulary import DOTS, FUNCTIONS, OF_SETS, TIMES
+from exactbounds.tex.vocabulary import ABOUT_SETS, DOTS, FUNCTIONS, OF_SETS, TIMES
 
 MAX_STEPS = 200_000
-
-ABOUT_SETS = "it is about sets, events or maps"
 
 
 @dataclass
@@ -189,7 +187,7 @@ class Reader:
                 return each(tree.Div, *parts)
             name = "C" if atom.text == "binomial" else "sqrt"
             return each(lambda *args: tree.call(name, *args), *parts)
-        raise atom.error(why_unread(atom))
+        raise atom.error(_why_unread(atom))
 
     def _group(self, group: Atom) -> Value:
         (inside,) = group.parts
@@ -231,7 +229,7 @@ class Reader:
         return value, power, rest
 
 
-def why_unread(atom: Atom) -> str:
+def _why_unread(atom: Atom) -> str:
     """Why an atom cannot stand where a number is expected."""
     if atom.kind == "fault":
         return atom.text
@@ -240,8 +238,10 @@ def why_unread(atom: Atom) -> str:
     if atom.text in OF_SETS:
         return ABOUT_SETS
     if atom.text[0] in "()[]|‖⌊⌋⌈⌉" or atom.text in (r"\{", r"\}"):
-        return f"the bracket {atom.text.lstrip(chr(92))[0]} has no partner"
-    return f"{atom.text} cannot be read" + " here" * (atom.text[0] != "\\" or atom.is_relation)
+        return "a bracket has no partner"
+    if atom.text[0] == "\\" and not atom.is_relation:
+        return f"{atom.text} is neither defined nor a command that can be read"
+    return f"{atom.text} cannot be read here"
 
 
 def _terms(atoms: Atoms) -> Iterable[tuple[Atom | None, Atoms]]:

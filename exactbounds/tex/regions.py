@@ -32,7 +32,8 @@ class Region:
         for step in range(2) if kind is tree.Sum else ():
             if not all(map(self._is_bounded, self._indices)):
                 self._add_support(body, step)
-        indices, solved = list(self._indices), {}
+        indices = list(self._indices)
+        solved: dict[str, Affine] = {}
         for index in reversed(self._indices):
             if (value := self._solved(index)) is not None:
                 solved = {name: form.substitute({index: value}) for name, form in solved.items()}
@@ -122,7 +123,8 @@ class Region:
 
     def _limits(self, indices: list[str]) -> tuple[list[tuple[str, Node, Node]], list[Affine]]:
         """The limits of each index, innermost first, and the conditions that involve no index."""
-        stated, implied = list(dict.fromkeys(self._forms)), []
+        stated = list(dict.fromkeys(self._forms))
+        implied: list[Affine] = []
         limits = []
         for index in reversed(indices):
             lower, upper = (

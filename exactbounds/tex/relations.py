@@ -20,7 +20,15 @@ from exactbounds.tex.values import (
     first_that_holds,
     negation,
 )
-from exactbounds.tex.vocabulary import COMPARISONS, DEFINING, DOTS, IN, OF_SETS, RELATIONS
+from exactbounds.tex.vocabulary import (
+    ABOUT_SETS,
+    COMPARISONS,
+    DEFINING,
+    DOTS,
+    IN,
+    OF_SETS,
+    RELATIONS,
+)
 
 if TYPE_CHECKING:
     from exactbounds.tex.reader import Reader
@@ -83,11 +91,7 @@ def operator_of(sign: Atom) -> tree.Operator:
         return "=="
     if sign.text in COMPARISONS:
         return cast(tree.Operator, sign.text)
-    cause = (
-        "it is about sets, events or maps"
-        if sign.text in OF_SETS
-        else f"{sign.text} cannot be checked"
-    )
+    cause = ABOUT_SETS if sign.text in OF_SETS else f"{sign.text} cannot be checked"
     raise sign.error(cause)
 
 
@@ -126,12 +130,12 @@ def _in_set(reader: Reader, member: Node, atoms: Atoms) -> Node:
         return tree.compare(member, "==" if atoms[0].text == "even" else "!=", twice)
     group = lone(atoms, "group")
     if not group or not group.parts[0] or has_relation(group.parts[0]):
-        raise atoms[0].error("it is about sets, events or maps")
+        raise atoms[0].error(ABOUT_SETS)
     (inside,) = group.parts
     if group.text == "{}" or any(atom.is_sign(DOTS) for atom in inside):
         return _in_list(reader, member, inside)
     if len(ends := items(inside)) != 2 or not set(group.text) <= set("([])"):
-        raise group.error("it is about sets, events or maps")
+        raise group.error(ABOUT_SETS)
     low, high = (None if is_infinite(end) else reader.number(end, group) for end in ends)
     above = [tree.compare(low, "<" if group.text[0] == "(" else "<=", member)] if low else []
     below = [tree.compare(member, "<" if group.text[1] == ")" else "<=", high)] if high else []
@@ -143,7 +147,7 @@ def _in_numbers(member: Node, letter: Atom) -> Node:
     if name in _LEAST:
         return tree.compare(member, ">=", _LEAST[name])
     if name not in ("Z_bb", "Q_bb", "R_bb"):
-        raise letter.error("it is about sets, events or maps")
+        raise letter.error(ABOUT_SETS)
     if name != "Z_bb" or not tree.free_symbols(member) & tree.RATIONAL_SYMBOLS:
         return tree.all_of(())
     return tree.compare(member, "==", tree.call("floor", member))

@@ -116,8 +116,8 @@ class _Typesetter:
             return list(self._words(self.stream.argument(token), token))
         if text[1:] in known.FUNCTIONS:
             return [Atom("function", text[1:], place)]
-        if (name := environment(token))[0] == "begin":
-            return self._environment(token, name[1])
+        if environment(token)[0] == "begin":
+            return self._environment(token, environment(token)[1])
         return layout if (layout := self._layout(token)) is not None else self._other(token)
 
     def _layout(self, token: Token) -> list[Atom] | None:
@@ -158,9 +158,9 @@ class _Typesetter:
                 return [Atom("fault", "only square roots can be read", token.place)]
             return [Atom("built", "root", token.place, (_plain(self._argument(token)),))]
         if text in (r"\stackrel", r"\overset", r"\underset"):
-            note, sign = written(self._argument(token)), self._argument(token)
-            defines = re.search("def|df|Delta|triangle|опр", note) and written(sign) == "="
-            return [Atom("sign", ":=", token.place)] if defines else _if_relation(sign, token)
+            note, under = written(self._argument(token)), self._argument(token)
+            defines = re.search("def|df|Delta|triangle|опр", note) and written(under) == "="
+            return [Atom("sign", ":=", token.place)] if defines else _if_relation(under, token)
         if text in (r"\underbrace", r"\overbrace"):
             inside = self._inner(stream.argument(token))
             if stream.accept("_") or stream.accept("^"):

@@ -45,7 +45,9 @@ _GREEK = """alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi 
     upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
 LETTERS = {
     **{"\\" + name: name for name in _GREEK.split()},
-    **_spellings(eps=r"\epsilon \varepsilon ε ϵ", ell=r"\ell ℓ", phi=r"\varphi", rho=r"\varrho ρ"),
+    **_spellings(
+        eps=r"\epsilon \varepsilon \eps ε ϵ", ell=r"\ell ℓ", phi=r"\varphi", rho=r"\varrho ρ"
+    ),
     **_spellings(kappa=r"\varkappa", theta=r"\vartheta", delta="δ", eta="η"),
 }
 
@@ -95,9 +97,11 @@ SIGNS = _spellings(**_SIGNS)
 COMPARISONS = frozenset({"=", "!=", "<=", "<", ">=", ">"})
 DEFINING = frozenset({":=", "=:", r"\equiv"})
 OF_SETS = _commands(
-    """in notin subset subseteq supset supseteq cup cap sqcup bigcup bigcap setminus backslash
-    emptyset varnothing # to rightarrow mapsto forall exists circ Pr Prob prec"""
+    """notin subset subseteq supset supseteq cup cap sqcup bigcup bigcap setminus backslash
+    emptyset varnothing # to rightarrow mapsto exists circ Pr Prob prec"""
 )
+PROBABILITIES = frozenset({r"\Pr", r"\Prob", "P", "P_sf", "P_vec", "P_bb"})
+ABOUT_SETS = "it is about sets, events or maps"
 RELATIONS = (
     COMPARISONS
     | DEFINING

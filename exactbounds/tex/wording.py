@@ -19,7 +19,7 @@ FILLER = phrases(
     "and|all|any|every|each|arbitrary|an?|is|are|integers?|real|rational|numbers?",
     r"и|а|всех|люб\w+|кажд\w+|произвольн\w+|цел\w+",
 )
-JUSTIFICATION = re.compile(r"\(?(?:by|from|see|using|по|согласно|в силу)\b", re.IGNORECASE)
+_JUSTIFICATION = re.compile(r"\(?(?:by|from|see|using|по|согласно|в силу)\b", re.IGNORECASE)
 PARITY = {
     "even": r"even|ч[её]тн\w*",
     "odd": r"odd|неч[её]тн\w*",
@@ -35,3 +35,10 @@ def only_connects(words: str) -> bool:
     for pattern in (WHERE, IF, FILLER):
         words = pattern.sub("", words)
     return not any(character.isalpha() for character in words)
+
+
+def unread(words: str) -> str:
+    """The words of a display, unless they only connect its clauses or give a reason for a step."""
+    words = words.strip(" ,;.")
+    is_understood = only_connects(OTHERWISE.sub("", words)) or _JUSTIFICATION.match(words)
+    return "" if is_understood else words

@@ -58,9 +58,20 @@ SPECIAL_CASE = phrases(
 )
 RESTRICTION_IN_WORDS = phrases(
     r"(?:co)?prime|divisible|divides|multiple of|power of|perfect square|even|odd",
-    r"(?:sufficiently )?large(?: enough)? \$?|small enough|sufficiently small|equal (?:sizes?|halves)",
+    r"(?:sufficiently )?large(?: enough)? \$?|small enough|sufficiently small",
+    r"equal (?:sizes?|halves)",
     r"прост(?:ое|ого|ых|ы)|делится|кратн\w+|(?:не)?ч[её]тн\w+|достаточно (?:больш|мал)\w+",
     r"(?:при|для) (?:больших|малых)|равных (?:длин|размер)\w+|пополам",
+)
+LONG = phrases(r"long|infinite|длинн\w+|бесконечн\w+")
+SUBJECT_OF_Q = phrases(
+    r"chains?|nets?|famil\w+|method|learning|ERM|algorithms?|classifiers?",
+    r"цеп\w+|сет[ьик]\w*|семейств\w+|метод\w*|обучени\w+|алгоритм\w*",
+)
+PROOF_OF = re.compile(
+    r"\W*(?:Proof|Доказательство)?\W*(?:of )?(?:the )?"
+    r"(?:theorem|lemma|proposition|corollary|теоремы|леммы|утверждения|следствия)\W*$",
+    re.IGNORECASE,
 )
 CASE = phrases(r"case|assume|suppose|случа[йе]|пусть|предположим")
 SIGNED = {

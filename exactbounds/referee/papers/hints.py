@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from exactbounds.families.catalogue import family
@@ -47,12 +46,13 @@ _FAMILIES = {  # a longer name comes before the names that it contains
 }
 _SMALL_FAMILIES = {  # their words also occur in theorems on other families
     "pair": phrases(
-        rf"two-element|pair of {_ALGORITHM}s|(?:set|family) of two {_ALGORITHM}s|both {_ALGORITHM}s",
+        rf"two-element|(?:pair of|(?:set|family) of two|both) {_ALGORITHM}s",
         r"двухэлементн\w+|пар[аыу] алгоритмов|из двух алгоритмов|оба алгоритма",
     ),
     "single": phrases(
         rf"(?:single|fixed) {_ALGORITHM}|one-element|(?:set|family) of one {_ALGORITHM}",
-        r"(?:фиксированн|отдельн|единственн)\w+ алгоритм[а]?|(?:для|из) одного алгоритма|одноэлементн\w+",
+        r"(?:фиксированн|отдельн|единственн)\w+ алгоритма?",
+        r"(?:для|из) одного алгоритма|одноэлементн\w+",
     ),
 }
 _METHODS = {
@@ -64,7 +64,7 @@ _SPARSE = phrases(r"sparse|rar[ei]fied|(?:раз|про)реж\w+")
 _ALTERED = phrases(
     r"truncat\w+|asymmetric|non-?symmetric|unequal|modified|generali[sz]ed|extended|doubled?|thick",
     r"sub(?:set|family)|(?:lower|lowest|first) \S* ?layers|removed|added|omitt\w+|except|gaps?",
-    r"(?:union|product|copies|pair|variant|analog\w*) of|together with|instead|unlike|not",
+    r"(?:union|product|copies|variant|analog\w*) of|together with|instead|unlike",
     r"укороч\w+|усеч\w+|несимметричн\w+|модифиц\w+|обобщ[её]нн\w+|подмножеств\w+|подсемейств\w+",
     r"(?:нижн|перв)\w+ \S* ?сло\w+|удал\w+|добавл\w+|кроме|объединени\w+|произведени\w+|в отличие",
 )
@@ -121,7 +121,12 @@ def hints(
     else:
         defining = [other for other in referred if other.passage.role == "definition"]
         families = _settled([*statement, *(s.text for other in defining for s in other.sentences)])
-    around = [lead, *statement, *_texts(block), *reversed(block.passage.headings)]
+    around = [
+        lead,
+        *statement,
+        *(each.text for each in block.opening),
+        *reversed(block.passage.headings),
+    ]
     prefer = dict.fromkeys(name for text in around for name in named_families(text))
     named = named_methods(" ".join(statement) if theorem else lead)
     if len(named) > 1 and theorem is block:
@@ -130,10 +135,6 @@ def hints(
     methods = dict.fromkeys(named or [*usual_methods, *_METHODS])
     faultless = any(_FAULTLESS.search(text) for text in [lead, *statement])
     return Hints(tuple(dict.fromkeys(families)), tuple(prefer), tuple(methods), faultless)
-
-
-def _texts(block: Block) -> Iterable[str]:
-    return (sentence.text for sentence in block.sentences[:20])
 
 
 def _settled(sentences: Sequence[str]) -> tuple[Family, ...]:
@@ -151,10 +152,5 @@ def _settled(sentences: Sequence[str]) -> tuple[Family, ...]:
             return ()
         values["step"] = "step"
     if "h" in plain.parameters:
-        values |= {"h": count for count, pattern in _COUNTS.items() if pattern.search(text)}
+        values["h"] = next((count for count, words in _COUNTS.items() if words.search(text)), "h")
     return (family(name, **values),)
-
-
-def is_long_chain(text: str) -> bool:
-    """Whether the words, and no formula, say that a chain is long."""
-    return bool(re.search(r"\b(?:long|infinite|длинн\w+|бесконечн\w+)\b", text, re.IGNORECASE))

@@ -15,7 +15,7 @@ from exactbounds.errors import InputError
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.outline import Block, Display, Formula, Sentence
 from exactbounds.tex import wording
-from exactbounds.tex.atoms import Atom, has_relation, letters, lone
+from exactbounds.tex.atoms import Atom, Atoms, has_relation, letters, lone
 from exactbounds.tex.clauses import Clause, is_plain
 from exactbounds.tex.reader import Reader
 from exactbounds.tex.relations import relation
@@ -27,7 +27,7 @@ _MOST_REMEMBERED = 40
 
 
 @dataclass
-class Conditions:
+class Mentions:
     """Clauses of the text, most binding first. A replaceable one yields to one on its letters."""
 
     firm: list[Clause] = field(default_factory=list)
@@ -71,10 +71,10 @@ class Assumptions:
             self._mentioned += [clause for clause in found if not _is_equation(clause)]
         del self._standing[:-_MOST_REMEMBERED], self._mentioned[:-_MOST_REMEMBERED]
 
-    def of(self, formula: Formula, referred: Sequence[Block]) -> Conditions:
+    def of(self, formula: Formula, referred: Sequence[Block]) -> Mentions:
         """The conditions of a formula whose block has been noted."""
         block = formula.block
-        found = Conditions(firm=[*formula.beside, *reversed(_supposed(formula.lead))])
+        found = Mentions(firm=[*formula.beside, *reversed(_supposed(formula.lead))])
         found.firm += [clause for sentence in formula.trail for clause in _supposed(sentence)]
         found.nearby += formula.elsewhere
         before = block.steps[max(0, formula.position - _MOST_REMEMBERED) : formula.position]
@@ -94,7 +94,7 @@ class Assumptions:
         return found
 
 
-def _add_statement(found: Conditions, before: Sequence[Sentence | Display]) -> None:
+def _add_statement(found: Mentions, before: Sequence[Sentence | Display]) -> None:
     """A theorem's conditions, nearest first. Those for an earlier display may be replaced."""
     target = found.firm
     for step in reversed(before):
@@ -128,27 +128,26 @@ def _of_a_case(step: Sentence | Display) -> list[Clause]:
     return [clause for clause in _supposed(step) if opens_case or not _is_equation(clause)]
 
 
-def _defining(step: Sentence | Display) -> set[object]:
+def _defining(step: Sentence | Display) -> set[Atoms]:
     """The clauses that are definitions or their cases, as their atoms."""
     written_out = [each for each in step.definitions if not each.may_stay]
-    heads = {id(each.head.letter) for each in written_out} | {
-        id(each.body[0]) for each in written_out
-    }
-    found: set[object] = {guard.atoms for each in written_out for guard in each.guards}
-    return found | {c.atoms for c in step.clauses if any(id(atom) in heads for atom in c.atoms)}
+    bodies = {id(each.body[0]) for each in written_out}
+    found = {guard.atoms for each in written_out for guard in each.guards}
+    return found | {c.atoms for c in step.clauses if any(id(atom) in bodies for atom in c.atoms)}
 
 
 def _conditions(sentence: Sentence) -> list[Clause]:
     """The relations of a sentence, but for definitions and for "C = 0 if r > n" with its "if"."""
-    defining, found, after_formula = _defining(sentence), [], False
+    defining, found = _defining(sentence), []
+    after_formula = in_its_cases = False
     for clause in map(_with_sign, sentence.clauses):
-        joined = wording.only_connects(wording.OR.sub("", clause.before))
-        if after_formula and joined and (after_formula == "if" or wording.IF.search(clause.before)):
-            after_formula = "if"
-        elif has_relation(clause.atoms) or cues.FOR_ALL.search(clause.before):
+        is_joined = after_formula and wording.only_connects(wording.OR.sub("", clause.before))
+        in_its_cases = is_joined and (in_its_cases or bool(wording.IF.search(clause.before)))
+        if not in_its_cases and (has_relation(clause.atoms) or cues.FOR_ALL.search(clause.before)):
             after_formula = not is_plain(clause.atoms)
             is_wanted = not after_formula or cues.SUPPOSE.search(clause.before)
-            found += [clause] * bool(is_wanted and clause.atoms not in defining)
+            if is_wanted and clause.atoms not in defining:
+                found.append(clause)
     return found
 
 
@@ -179,7 +178,7 @@ def _is_equation(clause: Clause) -> bool:
 
 
 def domain(
-    conditions: Conditions,
+    conditions: Mentions,
     annotated: Sequence[Node | Clause],
     reader: Reader,
     claims: Sequence[Node],

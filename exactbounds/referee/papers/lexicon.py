@@ -17,11 +17,11 @@ from exactbounds.errors import ExactboundsError
 from exactbounds.exact.rationals import rational
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.outline import STANDARD_LETTERS, Block, Display, Formula, Sentence
-from exactbounds.tex.atoms import every_atom, has_relation, variables_of
+from exactbounds.tex.atoms import every_atom, has_relation, is_about_sets, letters, variables_of
 from exactbounds.tex.definitions import Definition, Glossary, Name, arranged, parameter
 from exactbounds.tex.names import SHAPES
 from exactbounds.tex.reader import Reader
-from exactbounds.tex.vocabulary import OF_SETS
+from exactbounds.tex.tokens import Place
 
 _EARLIER_BLOCKS, _LATER_BLOCKS, _NEAREST_STEPS = 8, 3, 12
 
@@ -44,10 +44,10 @@ class Lexicon:
         self._labelled: dict[str, Block] = {}
         self._homes: dict[int, Block] = {}
         self._functions: dict[str, list[tuple[int, Definition | None]]] = defaultdict(list)
-        self.restated: set[Display] = set()
-        """The displays that give a second formula for a name which the paper has defined."""
-        self.conventions: dict[Display, str] = {}
-        """The displays that define C, h or H, each with what to say of it."""
+        self.restated: set[Formula] = set()
+        """The formulas that give a second expression for a name which the paper has defined."""
+        self.conventions: dict[Place, str] = {}
+        """The definitions of C, h or H, each with what to say of it."""
         self.sorted_sets = frozenset(name for block in blocks for name in _sorted_sets(block))
         for block in blocks:
             self._add(block)
@@ -55,6 +55,12 @@ class Lexicon:
     def home(self, definition: Definition) -> Block | None:
         """The block that holds a definition."""
         return self._homes.get(id(definition.body))
+
+    def has_rivals(self, definition: Definition) -> bool:
+        """Whether its block has several displays that define the name, as for several cases."""
+        home = self._homes[id(definition.body)]
+        steps = {home.steps[entry.position] for entry in self._entries[definition.head.key][home]}
+        return sum(isinstance(step, Display) for step in steps) > 1
 
     def referred_to(self, block: Block) -> list[Block]:
         r"""The blocks that hold the labels which this one, or its theorem, gives to `\ref`."""
@@ -84,9 +90,9 @@ class Lexicon:
             for definition in step.definitions:
                 head = definition.head
                 if SHAPES.get(head.key) == head.shape:
-                    self._add_function(definition, block, step)
-                elif isinstance(step, Display) and self._restates(definition, block, step):
-                    self.restated.add(step)
+                    self._add_function(definition, block, position)
+                elif formula := self._restating(definition, step):
+                    self.restated.add(formula)
                 elif not is_recurrence(definition):
                     self._add_entry(Entry(definition, position), block)
 
@@ -96,39 +102,38 @@ class Lexicon:
             self._holders[key].append(block)
         self._entries[key].setdefault(block, []).append(entry)
         self._homes[id(definition.body)] = block
-        if definition.is_marked and _is_numeric(definition) and not definition.may_stay:
+        if definition.is_marked and not is_about_sets(definition.body) and not definition.may_stay:
             self._marked[key].append(block)
         if definition.head.is_bare and definition.head.key not in STANDARD_LETTERS:
             self._local[block].add(key)
 
-    def _restates(self, definition: Definition, block: Block, display: Display) -> bool:
-        """Whether a display opens with `name = ...` for a name that was defined in due form."""
-        opens = any(f.clause.atoms[0] is definition.head.letter for f in display.formulas)
-        if definition.is_marked or not opens or not (marked := self._marked[definition.head.key]):
-            return False
-        earlier = self._in(marked[-1], definition.head.key)
-        return any(e.is_marked and e.head.shape == definition.head.shape for e in earlier)
+    def _restating(self, definition: Definition, step: Sentence | Display) -> Formula | None:
+        """The formula `name = ...` that this is, if the name was defined earlier in due form."""
+        head, marked = definition.head, self._marked[definition.head.key]
+        if definition.is_marked or not marked or not isinstance(step, Display):
+            return None
+        if not any(
+            d.is_marked and d.head.shape == head.shape for d in self._in(marked[-1], head.key)
+        ):
+            return None
+        return next((f for f in step.formulas if f.clause.atoms[0] is head.letter), None)
 
-    def _add_function(self, definition: Definition, block: Block, step: Sentence | Display) -> None:
+    def _add_function(self, definition: Definition, block: Block, position: int) -> None:
         """Take note of a paper's own C, h or H. Only a first or a formal one is a definition."""
-        key = definition.head.key
-        is_first = key != "C" and not self._functions[key]
+        key, step = definition.head.key, block.steps[position]
+        is_first = key != "C" and not self._functions[key] and not block.theorem
         is_aside = isinstance(step, Sentence) and step.opens_with_where
         is_general = not definition.is_special_case and not is_recurrence(definition)
-        if not is_general or not (
-            definition.is_marked or is_aside or (is_first and not block.theorem)
-        ):
+        uses_all = definition.parameters <= letters(definition.body)
+        if not (is_general and uses_all and (definition.is_marked or is_aside or is_first)):
             return
-        formula = Formula(step.clauses[0], definition.place, block, block.steps.index(step))
-        glossary = self.glossary(formula)
-        reader = Reader(
-            lambda name: [] if name == key else glossary(name), variables_of(definition.body)
-        )
+        around = Formula(step.clauses[0], definition.place, block, position)
+        glossary = self.glossary(around)
+        reader = Reader(lambda name: [] if name == key else glossary(name))
         difference = _difference(definition, reader)
         self._functions[key].append((block.number, definition if difference else None))
-        if isinstance(step, Display):
-            own = f"not the usual {key} ({difference}); the paper's own is used"
-            self.conventions[step] = own if difference else f"the usual {key}"
+        own = f"not the usual {key} ({difference}); the paper's own is used"
+        self.conventions[definition.place] = own if difference else f"the usual {key}"
 
     # Choosing
 
@@ -197,16 +202,6 @@ def is_recurrence(definition: Definition) -> bool:
     )
 
 
-def _is_numeric(definition: Definition) -> bool:
-    """Whether the body, by its look, is a formula and not a probability or the size of a set."""
-    return not any(
-        atom.text in OF_SETS
-        or atom.text.endswith(("_bb", "_sf"))
-        or atom.text in ("P_vec", "E_vec", "X", "mu")
-        for atom in every_atom(definition.body)
-    )
-
-
 def _introduces(block: Block, key: str) -> bool:
     """Whether a block brings in a symbol of its own with this name, as "Let $N > 0$" does."""
     for clause in (clause for sentence in block.sentences for clause in sentence.clauses):
@@ -237,7 +232,8 @@ def _difference(definition: Definition, reader: Reader) -> str:
     if "L" in arguments and "ell" in arguments:
         arguments.setdefault("k", arguments["L"] - arguments["ell"])
     try:
-        theirs = compiled(reader.binding(arguments).number(definition.body, head.letter))
+        inside = replace(reader.binding(arguments), variables=variables_of(definition.body))
+        theirs = compiled(inside.number(definition.body, head.letter))
     except ExactboundsError:
         return ""
     if theirs.symbols != set(roles):

@@ -6,11 +6,14 @@ from exactbounds.claims import linear, tree
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node
+from exactbounds.referee.papers.deciding import Conditions
 from exactbounds.referee.papers.hypotheses import CONTROL_SIZE
 from exactbounds.tex.values import constraints, known_constraints
 
 SIZES = frozenset({"L", "ell", "k"})
+SPLIT = parse("1 <= ell <= L - 1")
 
+_USUAL_EPS = parse("0 < eps <= 1")
 _FAR = 1000
 _L = tree.Symbol("L")
 
@@ -20,44 +23,59 @@ def stated_symbols(given: Sequence[Node]) -> frozenset[str]:
     return tree.free_symbols(*(node for node in given if node != CONTROL_SIZE))
 
 
-def natural_range(claim: Node, given: Sequence[Node], unrestricted: frozenset[str]) -> list[Node]:
+def natural_range(claim: Node, given: Conditions, unrestricted: frozenset[str]) -> Conditions:
     """Counts are not negative, none exceeds L, and each binomial is one of Pascal's triangle.
 
     Only symbols that the hypotheses leave out are restricted, and never down to an equation.
     """
     symbols = tree.free_symbols(claim, *given)
     unstated = symbols - stated_symbols(given) - unrestricted
-    wanted = [
-        tree.compare(tree.Symbol(name), ">=", 0)
-        for name in _open_below(symbols, given, unrestricted)
-    ]
-    if {"L", "ell"} <= symbols and not {"L", "ell"} <= stated_symbols(
-        [n for n in given if "ell" in tree.free_symbols(n)]
-    ):
-        wanted.insert(0, parse("1 <= ell <= L - 1"))
-    if "eps" in unstated:
-        wanted.append(parse("0 < eps <= 1"))
-    if "L" in symbols:
-        counts = sorted(unstated - SIZES - tree.RATIONAL_SYMBOLS)
-        wanted += [tree.compare(tree.Symbol(name), "<=", _L) for name in counts]
+    is_split_stated = any({"L", "ell"} <= stated_symbols([node]) for node in given)
+    wanted = [SPLIT] * ({"L", "ell"} <= symbols and not is_split_stated)
+    wanted += _at_least(0, _open_below(symbols, given, unrestricted))
+    wanted += [_USUAL_EPS] * ("eps" in unstated)
+    counts = sorted(unstated - SIZES - tree.RATIONAL_SYMBOLS) if "L" in symbols else []
+    wanted += [tree.compare(tree.Symbol(name), "<=", _L) for name in counts]
     for condition in _proper_arguments(claim):
         letters = tree.free_symbols(condition)
         wanted += [condition] * (letters <= symbols and bool(letters & unstated))
-    return _with_room(given, wanted)
+    return tuple(_with_room(given, wanted))
 
 
-def positive_range(claim: Node, given: Sequence[Node], unrestricted: frozenset[str]) -> list[Node]:
-    """A count with no stated lower bound is at least 1, as "natural number" often means."""
-    names = _open_below(tree.free_symbols(claim), given, unrestricted)
-    return [tree.compare(tree.Symbol(name), ">=", 1) for name in names if name not in ("m", "s")]
+def positive_range(claim: Node, given: Conditions, unrestricted: frozenset[str]) -> Conditions:
+    """A count with no stated lower bound is at least 1, as "natural number" often means.
+
+    A number of errors is not such a count: 0 errors is as ordinary as any other number.
+    """
+    return _at_least(1, _open_below(tree.free_symbols(claim), given, unrestricted | {"m", "s"}))
 
 
-def room_for_any_family(claim: Node, given: Sequence[Node]) -> list[Node]:
+def with_usual_eps(claim: Node, given: Conditions) -> Conditions:
+    """The hypotheses, with 0 < eps <= 1 unless they give eps a range."""
+    is_stated = any(tree.free_symbols(condition) == {"eps"} for condition in given)
+    return given if is_stated or "eps" not in tree.free_symbols(claim) else (*given, _USUAL_EPS)
+
+
+def proper_family(formula: Node, given: Conditions, families: Sequence[str]) -> Conditions:
+    """No size of the family is 0, eps is not at an end, and a ball fits around its centre."""
+    found = (parse("eps > 0"), parse("eps < 1"), *positive_range(formula, given, SIZES))
+    others = tree.free_symbols(formula) - SIZES - {"eps", "m"}
+    if families[:1] == ("ball",) and len(others) == 1:
+        found += (tree.substitute(parse("r <= m <= L - r"), {"r": tree.Symbol(*others)}),)
+    return found
+
+
+def room_for_any_family(claim: Node, given: Conditions) -> Conditions:
     """L is large enough for the parameters of an unknown family, unless the text says how large."""
     parameters = sorted(tree.free_symbols(claim) - SIZES - tree.RATIONAL_SYMBOLS)
-    if not parameters or any("L" in (s := tree.free_symbols(node)) and s - SIZES for node in given):
-        return []
-    return [tree.compare(3 * tree.add(map(tree.Symbol, parameters)), "<=", _L)]
+    bounded = (tree.free_symbols(node) for node in given)
+    if not parameters or any("L" in symbols and symbols - SIZES for symbols in bounded):
+        return ()
+    return (tree.compare(3 * tree.add(map(tree.Symbol, parameters)), "<=", _L),)
+
+
+def _at_least(least: int, names: list[str]) -> Conditions:
+    return tuple(tree.compare(tree.Symbol(name), ">=", least) for name in names)
 
 
 def _open_below(

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import cast
 
 from exactbounds.referee.papers import cues
 from exactbounds.tex import wording
-from exactbounds.tex.atoms import Atom, every_atom, has_relation, letters, split
-from exactbounds.tex.clauses import Clause, clauses, is_plain, is_side_condition, lines, with_parity
+from exactbounds.tex.atoms import Atom, Atoms, every_atom, has_relation, letters, split, written
+from exactbounds.tex.clauses import Clause, clauses, is_side_condition, lines, with_parity
 from exactbounds.tex.definitions import (
     Definition,
+    Name,
     as_definitions,
     definitions_and_rest,
     symbol_name,
@@ -21,10 +23,12 @@ from exactbounds.tex.folds import index_letters
 from exactbounds.tex.formulas import clauses_of, names_q
 from exactbounds.tex.tokens import Place, TexError
 from exactbounds.tex.typesetting import typeset
-from exactbounds.tex.vocabulary import RELATIONS
+from exactbounds.tex.vocabulary import PROBABILITIES, RELATIONS
 
 STANDARD_LETTERS = frozenset({"L", "ell", "l", "k", "m", "n", "eps", "D", "h", "r", "p"})
 """The letters that are parameters of the subject. An equation for one is a hypothesis."""
+
+_MOST_SENTENCES = 20
 
 
 @dataclass(eq=False)
@@ -81,6 +85,11 @@ class Block:
         """Its steps other than the displays."""
         return [step for step in self.steps if isinstance(step, Sentence)]
 
+    @property
+    def opening(self) -> list[Sentence]:
+        """Its first sentences, which are all that a theorem has."""
+        return self.sentences[:_MOST_SENTENCES]
+
     @cached_property
     def formulas(self) -> list[Formula]:
         """The formulas of all its displays."""
@@ -108,9 +117,7 @@ class Formula:
     @property
     def display(self) -> Display:
         """The display that it is part of."""
-        step = self.block.steps[self.position]
-        assert isinstance(step, Display)
-        return step
+        return cast(Display, self.block.steps[self.position])
 
     @property
     def lead(self) -> Sentence:
@@ -124,26 +131,44 @@ class Formula:
     @property
     def trail(self) -> list[Sentence]:
         """The rest of its sentence, and a next one that begins with "Here"."""
-        steps, found = self.block.steps, []
-        for position in range(self.position + 1, min(self.position + 3, len(steps))):
-            if not isinstance(step := steps[position], Sentence):
+        steps = self.block.steps
+        found: list[Sentence] = []
+        for position, step in enumerate(steps[self.position + 1 :][:2], self.position + 1):
+            if not isinstance(step, Sentence):
                 break
-            runs_on = (
-                not found and not self.display.is_finished and not step.text.lstrip()[:1].isupper()
+            runs_on = not (
+                found or steps[self.position].is_finished or step.text.lstrip()[:1].isupper()
             )
-            leads_on = not step.is_finished and position + 1 < len(steps)
-            if not (
-                step.opens_with_where
-                or (runs_on and (not leads_on or _only_closes(steps, position)))
-            ):
+            ends = step.is_finished or position + 1 == len(steps) or _only_closes(steps, position)
+            if not step.opens_with_where and not (runs_on and ends):
                 break
             found.append(step)
         return found
 
     @property
+    def statement(self) -> list[Sentence]:
+        """Its own sentence, and the words of its theorem."""
+        theorem = self.block.theorem
+        return [self.lead, *self.trail, *(theorem.opening if theorem else ())]
+
+    @cached_property
     def is_about_q(self) -> bool:
         """Whether one of its sides is Q."""
         return _is_about_q(self.clause)
+
+    @property
+    def is_about_one_algorithm(self) -> bool:
+        """Whether it gives the probability that a fixed algorithm overfits, and not Q by name."""
+        sides = list(filter(stands_for_q, split(self.clause.atoms, RELATIONS)[0]))
+        return not any(names_q(side) or "mu" in letters(side) for side in sides)
+
+    @property
+    def definition(self) -> Definition | None:
+        """The definition that it has the form of."""
+        heads = [each.head.letter for each in as_definitions(self.clause)]
+        return next(
+            (d for d in self.display.definitions if heads and d.head.letter is heads[0]), None
+        )
 
 
 def _only_closes(steps: Sequence[Sentence | Display], position: int) -> bool:
@@ -151,36 +176,47 @@ def _only_closes(steps: Sequence[Sentence | Display], position: int) -> bool:
     before, words = steps[position - 1] if position else None, steps[position]
     if not isinstance(before, Display) or before.is_finished or not isinstance(words, Sentence):
         return False
-    ending = words.text.rpartition("$")[2]
-    return (
-        bool(wording.IF.match(words.text.lstrip(" ,")))
-        and wording.only_connects(ending)
-        and bool(ending.strip())
-    )
+    ending = words.text.rpartition("$")[2].strip()
+    opens_with_if = wording.IF.match(words.text.lstrip(" ,"))
+    return bool(opens_with_if and ending) and wording.only_connects(ending)
+
+
+def stands_for_q(side: Atoms) -> bool:
+    """Whether a side is Q, or the probability that delta is at least eps."""
+    if len(side) != 2 or side[0].text not in PROBABILITIES or side[1].kind != "group":
+        return names_q(side)
+    event, signs = split(side[1].parts[0], RELATIONS)
+    is_delta = (name := Name.of(event[0])) is not None and name.key == "delta"
+    return is_delta and [sign.text for sign in signs] == [">="] and written(event[1]) == "eps"
 
 
 def _is_about_q(clause: Clause) -> bool:
-    return any(map(names_q, split(clause.atoms, RELATIONS)[0]))
+    return any(map(stands_for_q, split(clause.atoms, RELATIONS)[0]))
 
 
 def outline(passages: Sequence[Passage]) -> list[Block]:
     """Read every passage."""
     blocks: list[Block] = []
-    last: dict[bool, Block] = {}  # the last statement, and the last that is no corollary
+    labelled: dict[str, Block] = {}
+    theorem = unproved = None
     for number, passage in enumerate(passages):
-        parent = (
-            last.get(passage.role == "corollary")
-            if passage.role in ("proof", "corollary")
-            else None
-        )
-        block = Block(passage, number, parent)
+        block = Block(passage, number, theorem if passage.role == "corollary" else None)
+        if passage.role == "proof":
+            block.parent, unproved = _proved_by(passage, unproved, labelled), None
+        elif block.is_theorem:
+            labelled |= dict.fromkeys(passage.labels, block)
+            theorem, unproved = block if passage.role == "theorem" else theorem, block
         _fill(block)
         blocks.append(block)
-        if block.is_theorem:
-            last[False] = block
-        if passage.role == "theorem":
-            last[True] = block
     return blocks
+
+
+def _proved_by(proof: Passage, last: Block | None, labelled: dict[str, Block]) -> Block | None:
+    """The theorem that a proof names in its heading, or else the one just before it."""
+    words = next((piece for piece in proof.pieces if isinstance(piece, str)), "")
+    if proof.references and cues.PROOF_OF.match(words):
+        return labelled.get(proof.references[0])
+    return last if last and last.passage.section == proof.section else None
 
 
 def _fill(block: Block) -> None:
@@ -256,7 +292,7 @@ def _read_display(display: Display, block: Block) -> None:
     display.clauses = [clause for found, _ in rows for clause in found]
     shared: list[Clause] = []
     for found, labels in rows:
-        mains, conditions = _sorted_row(found, bool(labels), display.formulas)
+        mains, conditions = _sorted_row(found, bool(labels) or not display.formulas)
         for clause in mains:
             place = clause.atoms[0].place if display.formulas else math.place
             whole = _continued(clause, block)
@@ -276,34 +312,21 @@ def _read_display(display: Display, block: Block) -> None:
     display.definitions = _definitions(display.clauses, announced)
 
 
-def _sorted_row(
-    found: list[Clause], is_labelled: bool, above: list[Formula]
-) -> tuple[list[Clause], list[Clause]]:
-    """The formulas of a row, and its conditions. An unlabelled definition only serves the others."""
+def _sorted_row(found: list[Clause], must_report: bool) -> tuple[list[Clause], list[Clause]]:
+    """The formulas of a row, and its conditions. A definition beside a formula only serves it."""
     mains: list[Clause] = []
     conditions: list[Clause] = []
     for position, clause in enumerate(found):
-        is_led = wording.IF.search(clause.before) and not _is_about_q(clause)
-        opens = not mains and (is_labelled or not above) and not (is_led and found[position + 1 :])
-        defines = [each for each in as_definitions(clause) if not _is_about_q(clause)]
-        if opens or (_is_about_q(clause) and has_relation(clause.atoms) and not is_led):
+        is_led = bool(wording.IF.search(clause.before)) and not _is_about_q(clause)
+        is_aside = position > 0 or is_led or wording.WHERE.search(clause.before)
+        opens = must_report and not mains and not (is_led and found[position + 1 :])
+        if opens or (_is_about_q(clause) and has_relation(clause.atoms)):
             mains.append(clause)
-        elif is_side_condition(clause) and (position or is_led or _is_plain_row(found)):
+        elif is_side_condition(clause) and (is_aside or not as_definitions(clause)):
             conditions.append(clause)
-        elif has_relation(clause.atoms) and (not defines or _claims_more(defines, position)):
+        elif has_relation(clause.atoms) and not (is_aside and as_definitions(clause)):
             mains.append(clause)
     return mains, conditions
-
-
-def _is_plain_row(found: list[Clause]) -> bool:
-    """Whether a row holds conditions and no more."""
-    return all(is_plain(clause.atoms) for clause in found)
-
-
-def _claims_more(definitions: list[Definition], position: int) -> bool:
-    """Whether a row that looks like a definition is about C, h or H."""
-    head = definitions[0].head
-    return position == 0 and (head.letter.stem in ("C", "h", "H") and bool(head.letter.sup))
 
 
 def _continued(clause: Clause, block: Block) -> Clause:

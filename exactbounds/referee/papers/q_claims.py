@@ -1,136 +1,143 @@
-"""Deciding "Q = formula": against a family, and against the expression before it."""
+"""The formulas for Q in a paper, each with its family and the expression that came before it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
-from exactbounds.claims import tree
-from exactbounds.claims.text import parse
-from exactbounds.claims.tree import Node
-from exactbounds.errors import InputError
-from exactbounds.prover.verdict import Verdict
-from exactbounds.referee.matching.match import Match
-from exactbounds.referee.matching.search import identify
-from exactbounds.referee.papers.hints import Hints
-from exactbounds.referee.papers.hypotheses import CONTROL_SIZE, consistent
-from exactbounds.referee.papers.identities import (
-    FAILED,
-    Identity,
-    Outcome,
-    noted,
-    with_tiers,
-    worst,
-)
-from exactbounds.referee.papers.natural import (
-    SIZES,
-    natural_range,
-    positive_range,
-    room_for_any_family,
-)
+from exactbounds.claims import linear
+from exactbounds.families.catalogue import family
+from exactbounds.referee.papers import doubts
+from exactbounds.referee.papers.deciding import Decide, together
+from exactbounds.referee.papers.hints import Hints, hints, named_methods
+from exactbounds.referee.papers.hypotheses import Domain
+from exactbounds.referee.papers.identities import why_no_claim
+from exactbounds.referee.papers.outline import Block, Formula, stands_for_q
+from exactbounds.referee.papers.q_deciding import Expression, QClaim
+from exactbounds.referee.papers.readings import Reading, Setting
 from exactbounds.referee.statement import Unjudged
+from exactbounds.tex.atoms import Atom, Atoms, is_about_sets, split, written
+from exactbounds.tex.definitions import Name
+from exactbounds.tex.values import known_constraints
+from exactbounds.tex.vocabulary import ABOUT_SETS, DEFINING, RELATIONS
 
-_USUAL_EPS = parse("0 < eps <= 1")
-_INNER_EPS = (parse("eps > 0"), parse("eps < 1"))
-_SPLIT = parse("1 <= ell <= L - 1")
-
-
-class Expression(NamedTuple):
-    """One expression for Q, with its stated and its possible conditions."""
-
-    node: Node
-    line: int
-    given: tuple[Node, ...]
-    possible: tuple[Node, ...]
-    doubt: str
+_PARAMETERS = frozenset({"L", "ell", "k", "eps", "m", "D", "h", "r"})
+_WITH_VECTORS = ("monotone-net", "unimodal-net", "chain-bundle")
+_SAYS_NOTHING = ("eps", "mu", "A", "A_bb", "X_bb")  # as arguments of Q
 
 
-@dataclass(frozen=True)
-class QClaim:
-    """The expressions of one formula, the first of which may have one `before` it in the theorem."""
+class QClaims:
+    """Remembers the method last spoken of, and each theorem's expressions. Feed it in order."""
 
-    expressions: tuple[Expression, ...]
-    before: Expression | None
-    hints: Hints
-    letters: dict[str, str]
-    note: str = ""
+    def __init__(self) -> None:
+        self._usual_methods: list[str] = []
+        self._earlier: dict[tuple[Block, str, int], list[Expression]] = defaultdict(list)
 
-    def __call__(self, seconds: float) -> Outcome:
-        pairs = zip((self.before, *self.expressions), self.expressions, strict=False)
-        outcome = worst([self._decided(this, previous, seconds) for previous, this in pairs])
-        return noted(outcome, self.note) if isinstance(outcome, Verdict) else outcome
+    def note(self, block: Block) -> None:
+        """Take in the words of the next block."""
+        named = named_methods(" ".join(sentence.text for sentence in block.sentences))
+        self._usual_methods = named if len(named) == 1 else self._usual_methods
 
-    def _decided(self, this: Expression, previous: Expression | None, seconds: float) -> Outcome:
-        match = self._matched(this, seconds)
-        is_settled = bool(self.hints.families) and match.status != "unknown"
-        if previous and not is_settled and match.status != "refuted":
-            step = _step(previous, this, seconds / 4 if match.holds else seconds)
-            if step and (step.status == "refuted" or not match.holds):
-                return noted(step, match.summary)
-        if match.unexplained:
-            names = ", ".join(match.unexplained)
-            return Unjudged(
-                "skipped", f"{names}: no formula defines it, and no family has such a parameter"
-            )
-        if (
-            match.status == "unknown"
-            and match.counterexample is not None
-            and not self.hints.families
-        ):
-            return noted(match, "this is no refutation, since the text does not settle the family")
-        return match
+    def claim(self, setting: Setting, sides: list[Atoms], signs: list[Atom]) -> Decide:
+        """The decision on a formula with Q as one side, or the reason to skip it."""
+        atoms = setting.formula.clause.atoms
+        others = [side for side in _equal_to_q(sides, signs) if not stands_for_q(side)]
+        if not others:
+            return Unjudged("skipped", why_no_claim(atoms, signs) or _why_no_formula(atoms, signs))
+        readings = setting.readings(others)
+        if not readings[0].trees:
+            return Unjudged("skipped", readings[0].reason)
+        words, letters = self._hints(setting), setting.annotations.letters
+        instances: dict[int, Decide] = {}
+        for reading in readings:
+            stated = setting.domain(reading, _PARAMETERS.difference(reading.reader.fixed))
+            if not stated.is_void:
+                expressions = tuple(_expressions(setting, reading, stated, words))
+                before = self._before(setting.formula, reading.size, expressions)
+                sized = _with_size(words, reading.size)
+                instances[reading.size] = QClaim(
+                    expressions, before, sized, letters, reading.remarks
+                )
+        return together(readings[0].letter, instances)
 
-    def _matched(self, this: Expression, seconds: float) -> Match:
-        hints, symbols = self.hints, tree.free_symbols(this.node, *this.given)
-        letters = {role: letter for role, letter in self.letters.items() if letter in symbols}
-
-        def decide(given: tuple[Node, ...]) -> Match:
-            return identify(
-                this.node,
-                hints.families or None,
-                hints.methods,
-                quantity="Q",
-                given=given,
-                letters=letters,
-                prefer=hints.prefer,
-                seconds=seconds,
-            )
-
-        given = _with_eps(this.given, this.node)
-        possible = (
-            *this.possible,
-            *[parse("m == 0")] * (hints.may_have_no_errors and "m" not in symbols),
+    def _hints(self, setting: Setting) -> Hints:
+        formula, said = setting.formula, setting.annotations
+        subjects = [_subject(each) for each in _stated_qs(formula)]
+        is_own = not subjects or _subject(formula) in ("", *subjects)
+        referred = setting.lexicon.referred_to(formula.block)
+        words = hints(formula, referred, self._usual_methods, is_own)
+        families = (said.family,) if said.family else words.families
+        return replace(
+            words, families=families, methods=(said.method,) if said.method else words.methods
         )
-        proper = (*_INNER_EPS, *positive_range(this.node, given, SIZES))
-        match = with_tiers(decide, given, (possible, proper))
-        assert isinstance(match, Match)
-        if match.status in FAILED and this.doubt:
-            return replace(match, status="unknown", note=f"this is no refutation: {this.doubt}")
-        return match
+
+    def _before(
+        self, formula: Formula, size: int, own: tuple[Expression, ...]
+    ) -> Expression | None:
+        """The last expression for the same Q in the theorem or its proof, for the same case."""
+        if not (theorem := formula.block.theorem) or len(_stated_qs(formula)) > 1:
+            return None
+        earlier = self._earlier[theorem, _subject(formula), size]
+        before = next((each for each in reversed(earlier) if _overlap(each, own[0])), None)
+        earlier += own
+        return before
 
 
-def _with_eps(given: tuple[Node, ...], node: Node) -> tuple[Node, ...]:
-    is_stated = any(tree.free_symbols(condition) == {"eps"} for condition in given)
-    return given if is_stated or "eps" not in tree.free_symbols(node) else (*given, _USUAL_EPS)
+def _expressions(
+    setting: Setting, reading: Reading, stated: Domain, words: Hints
+) -> Iterator[Expression]:
+    formula = setting.formula
+    for node in reading.trees:
+        reasons = chain(doubts.of_q(formula, node, stated), doubts.of_borrowing(setting, reading))
+        unsettled = doubts.UNSETTLED * bool(reading.size and not words.families)
+        doubt = next(reasons, unsettled)
+        yield Expression(node, formula.place.line, stated.firm, stated.possible, doubt)
 
 
-def _step(previous: Expression, this: Expression, seconds: float) -> Verdict | None:
-    """Whether two successive expressions are equal, which needs no family."""
-    claim = tree.compare(previous.node, "==", this.node)
-    free = tree.free_symbols(claim)
-    sizes = [_SPLIT, *[CONTROL_SIZE] * ("k" in free)] if {"L", "ell"} <= free else []
-    given = _with_eps(tuple(consistent([], [*sizes, *this.given, *previous.given])), claim)
-    natural = (*natural_range(claim, given, frozenset()), *room_for_any_family(claim, given))
-    possible = consistent(given, [*this.possible, *previous.possible])
-    tiers = ((*natural,), (*possible,), (*_INNER_EPS, *positive_range(claim, given, SIZES)))
-    where = "before it" if previous.line == this.line else f"at line {previous.line}"
-    note = f"compared only with the expression for Q {where}"
-    try:
-        outcome = Identity(claim, given, tiers, this.doubt or previous.doubt, note)(seconds)
-    except InputError:  # the two hold on different domains
-        return None
-    return (
-        outcome
-        if isinstance(outcome, Verdict) and outcome.status not in ("unknown", "undefined")
-        else None
+def _overlap(one: Expression, other: Expression) -> bool:
+    conditions = (*one.given, *one.possible, *other.given, *other.possible)
+    return not linear.is_empty(known_constraints(conditions))
+
+
+def _stated_qs(formula: Formula) -> list[Formula]:
+    """The formulas for Q in the statement of its theorem."""
+    theorem = formula.block.theorem
+    return [each for each in theorem.formulas if each.is_about_q] if theorem else []
+
+
+def _subject(formula: Formula) -> str:
+    """The scripts and arguments of Q that say whose Q it is."""
+    name = Name.of(next(filter(stands_for_q, split(formula.clause.atoms, RELATIONS)[0])))
+    slots = map(written, name.slots) if name else ()
+    return "'" * (name.letter.primes if name else 0) + ", ".join(
+        s for s in slots if s not in _SAYS_NOTHING
     )
+
+
+def _equal_to_q(sides: list[Atoms], signs: list[Atom]) -> list[Atoms]:
+    """The sides that are joined to the first Q by equals signs."""
+    runs = [[sides[0]]]
+    for sign, side in zip(signs, sides[1:], strict=True):
+        if sign.text != "=" and sign.text not in DEFINING:
+            runs.append([])
+        runs[-1].append(side)
+    return next(run for run in runs if any(map(stands_for_q, run)))
+
+
+def _why_no_formula(atoms: Atoms, signs: list[Atom]) -> str:
+    if any(sign.text != "=" and sign.text not in DEFINING for sign in signs):
+        return "a bound on Q is not checked"
+    return ABOUT_SETS if is_about_sets(atoms) else "it relates one Q to another"
+
+
+def _with_size(words: Hints, size: int) -> Hints:
+    """The hints for vectors with this many coordinates, if there are vectors."""
+    if not size:
+        return words
+    families = words.families or map(
+        family, sorted(_WITH_VECTORS, key=lambda name: name not in words.prefer)
+    )
+    sized = (one.at(h=size) if "h" in one.parameters else one for one in families)
+    return replace(words, families=tuple(sized))

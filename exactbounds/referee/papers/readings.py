@@ -8,14 +8,17 @@ from dataclasses import dataclass, replace
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
+from exactbounds.referee.papers.annotations import Annotations
+from exactbounds.referee.papers.hypotheses import Assumptions, Domain, domain
 from exactbounds.referee.papers.lexicon import Lexicon
-from exactbounds.referee.papers.outline import Formula
-from exactbounds.tex.atoms import Atoms, has_relation, letters, variables_of
+from exactbounds.referee.papers.outline import STANDARD_LETTERS, Formula
+from exactbounds.tex.atoms import Atoms, is_about_sets, letters, variables_of
 from exactbounds.tex.definitions import Definition
 from exactbounds.tex.formulas import refuse_doubtful_indices
 from exactbounds.tex.reader import Reader
 from exactbounds.tex.tokens import TexError
 from exactbounds.tex.values import NeedsDimensionError
+from exactbounds.tex.vocabulary import ABOUT_SETS
 
 DIMENSIONS = (1, 2, 3)
 
@@ -26,9 +29,10 @@ _DIMENSION_LETTERS = ("h", "p", "n", "N", "H", "q", "r", "d", "D")
 class Reading:
     """The sides of a formula, each a tree or the reason why it is none."""
 
-    sides: tuple[Node | InputError, ...]
+    sides: tuple[Node | str, ...]
     reader: Reader
     used: tuple[Definition, ...]
+    needs_dimension: bool
     letter: str = ""
     """The letter for the number of coordinates, if vectors were written out."""
 
@@ -39,63 +43,93 @@ class Reading:
 
     @property
     def reason(self) -> str:
-        """Why the last side that could not be read was refused."""
-        error = [side for side in self.sides if isinstance(side, InputError)][-1]
-        return error.cause if isinstance(error, TexError) else str(error)
+        """Why a side could not be read."""
+        reasons = [side for side in self.sides if isinstance(side, str)]
+        return ABOUT_SETS if ABOUT_SETS in reasons else reasons[-1]
+
+    @property
+    def size(self) -> int:
+        """The number of coordinates; 0 if there are no vectors."""
+        return self.reader.dimension or 0
+
+    @property
+    def remarks(self) -> str:
+        """What one could not guess from the claim as it was understood."""
+        borrowed = {str(d.head): d.place.line for d in self.used if d.foreign is not None}
+        remarks = [f"{head} is taken from line {line}" for head, line in borrowed.items()]
+        if len(self.trees) < len(self.sides):
+            remarks.append(f"a side of the formula is left out: {self.reason}")
+        return "\n".join(remarks)
 
 
-def readings(
-    formula: Formula, sides: Sequence[Atoms], lexicon: Lexicon, annotated: Sequence[Definition]
-) -> list[Reading]:
-    """One reading, or with vectors one for each of the `DIMENSIONS` that makes sense."""
-    reader = Reader(
-        lexicon.glossary(formula, annotated),
-        variables_of(formula.clause.atoms),
-        fixed={"l": tree.Symbol("ell")} if _mixes_ells(formula) else {},
-        sorted_sets=lexicon.sorted_sets,
-    )
-    plain = _read(formula, sides, reader)
-    if not any(isinstance(side, NeedsDimensionError) for side in plain.sides):
-        return [plain]
+@dataclass(frozen=True)
+class Setting:
+    """A formula with all that the paper and the annotations say about it."""
 
-    def written_out(letter: str, size: int) -> Reading:
-        sized = replace(reader, fixed={**reader.fixed, letter: tree.Num(size)}, dimension=size)
-        return replace(_read(formula, sides, sized), letter=letter)
+    formula: Formula
+    annotations: Annotations
+    lexicon: Lexicon
+    assumptions: Assumptions
 
-    best = written_out(_DIMENSION_LETTERS[0], DIMENSIONS[-1])
-    for letter in _DIMENSION_LETTERS[1:]:
-        if len(best.trees) < len(sides) and len(
-            (other := written_out(letter, DIMENSIONS[-1])).trees
-        ) > len(best.trees):
-            best = other
-    smaller = (written_out(best.letter, size) for size in DIMENSIONS[:-1])
-    return [*(each for each in smaller if len(each.trees) == len(best.trees)), best]
+    def readings(self, sides: Sequence[Atoms]) -> list[Reading]:
+        """One reading, or with vectors one for each of the `DIMENSIONS` that makes sense."""
+        reader = Reader(
+            self.lexicon.glossary(self.formula, self.annotations.definitions),
+            variables_of(self.formula.clause.atoms),
+            fixed={"l": tree.Symbol("ell")} if _mixes_ells(self.formula) else {},
+            sorted_sets=self.lexicon.sorted_sets,
+        )
+        if not (plain := self._read(sides, reader)).needs_dimension:
+            return [plain]
+
+        def written_out(letter: str, size: int) -> Reading:
+            sized = replace(reader, fixed={**reader.fixed, letter: tree.Num(size)}, dimension=size)
+            return replace(self._read(sides, sized), letter=letter)
+
+        best = written_out(_DIMENSION_LETTERS[0], DIMENSIONS[-1])
+        for letter in _DIMENSION_LETTERS[1:]:
+            if _flaws(best) != (0, 0):
+                best = min(best, written_out(letter, DIMENSIONS[-1]), key=_flaws)
+        smaller = (written_out(best.letter, size) for size in DIMENSIONS[:-1])
+        return [*(each for each in smaller if _flaws(each) <= _flaws(best)), best]
+
+    def domain(self, reading: Reading, roles: frozenset[str] = frozenset()) -> Domain:
+        """The hypotheses. Those of a theorem that lends a definition are possible ones."""
+        lenders = filter(None, map(self.lexicon.home, reading.used))
+        related = [*self.lexicon.referred_to(self.formula.block), *lenders]
+        conditions = self.assumptions.of(self.formula, related)
+        return domain(conditions, self.annotations.given, reading.reader, reading.trees, roles)
+
+    def _read(self, sides: Sequence[Atoms], reader: Reader) -> Reading:
+        found: list[Node | str] = []
+        used: list[Definition] = []
+        needs_dimension = False
+        for side in sides:
+            own = reader.afresh()
+            try:
+                node = own.number(side, self.formula.clause.atoms[0])
+                refuse_doubtful_indices(own, node)
+            except InputError as error:
+                needs_dimension |= isinstance(error, NeedsDimensionError)
+                cause = error.cause if isinstance(error, TexError) else str(error)
+                found.append(ABOUT_SETS if is_about_sets(side) else cause)
+            else:
+                found.append(node)
+                used += own.notes.used
+        return Reading(tuple(found), reader, tuple(used), needs_dimension)
 
 
-def _read(formula: Formula, sides: Sequence[Atoms], reader: Reader) -> Reading:
-    found: list[Node | InputError] = []
-    used: list[Definition] = []
-    for side in sides:
-        own = reader.afresh()
-        try:
-            node = own.number(side, formula.clause.atoms[0])
-            refuse_doubtful_indices(own, node)
-        except InputError as error:
-            found.append(error)
-        else:
-            found.append(node)
-            used += own.notes.used
-    return Reading(tuple(found), reader, tuple(used))
+def _flaws(reading: Reading) -> tuple[int, int]:
+    """The sides that are not read, and the letters that have found no meaning."""
+    strangers = tree.free_symbols(*reading.trees) - STANDARD_LETTERS - {"rho"}
+    return len(reading.sides) - len(reading.trees), sum(not n[-1].isdigit() for n in strangers)
 
 
 def _mixes_ells(formula: Formula) -> bool:
-    """Whether l stands for ell: L occurs, and no condition tells the two apart."""
-    block = formula.block.theorem or formula.block
-    conditions = (
-        c for sentence in block.sentences[:20] for c in sentence.clauses if has_relation(c.atoms)
-    )
-    differ = any(
-        {"l", "ell"} <= letters(c.atoms) and not any(a.is_sign("=") for a in c.atoms)
-        for c in (*conditions, *formula.beside)
-    )
-    return not differ and (formula.is_about_q or "L" in letters(formula.clause.atoms))
+    """Whether l stands for ell: L occurs, and no inequality tells the two apart."""
+    nearby = [clause for sentence in formula.statement for clause in sentence.clauses]
+    for clause in (*nearby, *formula.beside):
+        compares = any(atom.is_sign("<", "<=", ">", ">=") for atom in clause.atoms)
+        if compares and {"l", "ell"} <= letters(clause.atoms):
+            return False
+    return formula.is_about_q or "L" in letters(formula.clause.atoms)

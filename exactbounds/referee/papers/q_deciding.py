@@ -1,0 +1,131 @@
+"""Deciding "Q = formula": against a family, and against the expression before it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from exactbounds.claims import tree
+from exactbounds.claims.text import parse
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError
+from exactbounds.prover.verdict import Verdict
+from exactbounds.referee.matching.match import Match
+from exactbounds.referee.matching.search import identify
+from exactbounds.referee.papers import natural
+from exactbounds.referee.papers.deciding import (
+    FAILED,
+    Conditions,
+    Identity,
+    Outcome,
+    noted,
+    with_tiers,
+    worst,
+)
+from exactbounds.referee.papers.doubts import UNSETTLED
+from exactbounds.referee.papers.hints import Hints
+from exactbounds.referee.papers.hypotheses import CONTROL_SIZE, consistent
+from exactbounds.referee.statement import Unjudged
+
+
+class Expression(NamedTuple):
+    """One expression for Q, with its stated and its possible conditions."""
+
+    node: Node
+    line: int
+    given: Conditions
+    possible: Conditions
+    doubt: str
+
+
+@dataclass(frozen=True)
+class QClaim:
+    """The expressions of one formula, and the one that came `before` them in the theorem."""
+
+    expressions: tuple[Expression, ...]
+    before: Expression | None
+    hints: Hints
+    letters: dict[str, str]
+    note: str = ""
+
+    def __call__(self, seconds: float) -> Outcome:
+        pairs = zip((self.before, *self.expressions), self.expressions, strict=False)
+        outcome = worst([self._decided(this, previous, seconds) for previous, this in pairs])
+        return noted(outcome, self.note) if isinstance(outcome, Verdict) else outcome
+
+    def _decided(self, this: Expression, previous: Expression | None, seconds: float) -> Outcome:
+        match = self._matched(this, seconds)
+        is_settled = bool(self.hints.families) and match.status != "unknown"
+        if previous and not is_settled and match.status != "refuted":
+            step = _step(previous, this, seconds / 4 if match.holds else seconds)
+            if step and (step.status == "refuted" or not match.holds):
+                return noted(step, match.summary)
+        if match.unexplained:
+            names = ", ".join(match.unexplained)
+            return Unjudged("skipped", f"no formula and no family's parameter accounts for {names}")
+        if match.status == "unknown" and match.counterexample and not self.hints.families:
+            return noted(match, f"this is no refutation: {UNSETTLED}")
+        return match
+
+    def _matched(self, this: Expression, seconds: float) -> Match:
+        given = natural.with_usual_eps(this.node, this.given)
+        possible = this.possible
+        if self.hints.may_have_no_errors and "m" not in tree.free_symbols(this.node):
+            possible += (parse("m == 0"),)
+        proper = natural.proper_family(this.node, given, self.hints.prefer)
+        decide = partial(self._identified, this.node, self.hints.methods)
+        match = with_tiers(decide, given, (possible, proper), seconds)
+        if match.status in FAILED and this.doubt:
+            return replace(match, status="unknown", note=f"this is no refutation: {this.doubt}")
+        if match.status == "refuted" and self.hints.families and len(self.hints.methods) > 1:
+            likeliest = self._identified(this.node, self.hints.methods[:1], given, seconds)
+            match = likeliest if likeliest.status == "refuted" else match
+            return noted(match, f"it fails for each of the methods {', '.join(self.hints.methods)}")
+        return match
+
+    def _identified(
+        self, node: Node, methods: tuple[str, ...], given: Conditions, seconds: float
+    ) -> Match:
+        symbols = tree.free_symbols(node, *given)
+        letters = self._usual_letters(tree.free_symbols(node)) | self.letters
+        match = identify(
+            node,
+            self.hints.families or None,
+            methods,
+            quantity="Q",
+            given=given,
+            letters={role: letter for role, letter in letters.items() if letter in symbols},
+            prefer=self.hints.prefer,
+            seconds=seconds,
+        )
+        return replace(match, claim=tree.compare(tree.Symbol("Q"), "==", node))
+
+    def _usual_letters(self, symbols: frozenset[str]) -> dict[str, str]:
+        """Beside L and ell, k and m have their usual meanings."""
+        has_m = "m_1" not in symbols and all("m" in one.parameters for one in self.hints.families)
+        usual = ["k", *["m"] * has_m] if {"L", "ell"} <= symbols else []
+        return {name: name for name in usual if name not in self.letters.values()}
+
+
+def _step(previous: Expression, this: Expression, seconds: float) -> Verdict | None:
+    """Whether two successive expressions are equal, which needs no family."""
+    claim = tree.compare(previous.node, "==", this.node)
+    free = tree.free_symbols(claim)
+    sizes = [natural.SPLIT, *[CONTROL_SIZE] * ("k" in free)] if {"L", "ell"} <= free else []
+    stated = consistent([], [*sizes, *this.given, *previous.given])
+    given = natural.with_usual_eps(claim, tuple(stated))
+    tiers = (
+        natural.natural_range(claim, given, frozenset())
+        + natural.room_for_any_family(claim, given),
+        tuple(consistent(given, [*this.possible, *previous.possible])),
+        natural.proper_family(claim, given, ()),
+    )
+    where = "before it" if previous.line == this.line else f"at line {previous.line}"
+    note = f"compared only with the expression for Q {where}"
+    try:
+        outcome = Identity(claim, given, tiers, this.doubt or previous.doubt, note)(seconds)
+    except InputError:  # the two are asserted on different domains
+        return None
+    is_telling = isinstance(outcome, Verdict) and outcome.status not in ("unknown", "undefined")
+    return outcome if isinstance(outcome, Verdict) and is_telling else None
