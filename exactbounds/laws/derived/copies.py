@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from exactbounds.laws.derived.axes import Part
 from exactbounds.laws.derived.counting import marked, statistic, weight
-from exactbounds.prover.rewriting.atoms import Rows, indicator, opaque, power
+from exactbounds.prover.rewriting.atoms import Rows, indicator, power
 from exactbounds.prover.rewriting.normal import by_cases
-from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
+from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, atom, symbol, total
 from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, fully_summed
 from exactbounds.prover.rewriting.terms import Term, choose, product, summed
@@ -46,7 +46,7 @@ def repeated(terms: Sequence[Term], objects: Polynomial, h: Polynomial, context:
         steps, copies = symbol(f"steps:{i}"), total(shares[each[2:]])
         result *= summed(f"steps:{i}", ZERO, copies * (each.length - 1))
         result *= Term(marks=tuple(mark * steps for mark in each.stride))
-        result = result.scaled(_compositions(steps, copies, each.length))
+        result = result.scaled(_compositions(steps, copies, each.length) + indicator(-copies))
     return result
 
 
@@ -81,12 +81,14 @@ def _as_series(term: Term) -> _Series:
 def _compositions(whole: Polynomial, parts: Polynomial, bound: Polynomial) -> Polynomial:
     """The number of ways to write `whole` as an ordered sum of `parts` numbers in 0..bound - 1.
 
-    It is asked for only where 0 <= whole <= parts * (bound - 1).
+    The formula holds for parts >= 1. With no parts, `whole` is 0 and the formula gives 0, not 1.
     """
+    if not parts:
+        return ZERO
     large = symbol("large")
     term = summed("large", ZERO, parts) * choose(parts, large).scaled(power(-ONE, large))
     term *= choose(whole - large * bound + parts - 1, parts - 1)
-    return opaque(written([term], (), ["a"]), "count") + indicator(-parts)
+    return atom("count", written([term], (), ["a"]), [whole, parts, bound], _compositions)
 
 
 def star(chain: Part, h: Polynomial, method: str, context: Rows) -> list[Term]:

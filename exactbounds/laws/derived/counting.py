@@ -11,7 +11,7 @@ member makes `train` training errors out of `errors`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
 from itertools import islice
@@ -31,15 +31,15 @@ from exactbounds.prover.rewriting.atoms import (
     opaque,
     power,
 )
+from exactbounds.prover.rewriting.cells import MOST_CELLS, split
 from exactbounds.prover.rewriting.normal import collected
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
-from exactbounds.prover.rewriting.regions import TooManyCasesError, implies, is_empty
+from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.simplifying import fully_summed, simplified
 from exactbounds.prover.rewriting.terms import Term, choose, summed
 from exactbounds.prover.rewriting.tidying import stacked
 from exactbounds.prover.rewriting.writing import written
 
-_MOST_CELLS = 6
 _INNER_LETTERS = ("a", "b", "c")
 
 
@@ -154,26 +154,26 @@ class _Count:
             train, whole = as_one(trains, self.context), as_one(totals, self.context)
             if train is not None and whole is not None:
                 return [marked(train, whole * unit)]
-        terms = []
-        for rows, (fewest, most, *point) in found:
-            ties = (row for pair in zip(point, levels, strict=False) for row in equal(*pair))
-            terms.append(marked(-fewest, most * sign * unit).where(*rows, *ties))
-        return terms
+        return [
+            _named(Term(rows=rows, marks=(ZERO, ZERO, -fewest, most * sign * unit, *point)), levels)
+            for rows, (fewest, most, *point) in found
+        ]
 
     def _uniform(self, named: bool) -> list[Term]:
         """Every minimiser, divided by their number."""
         terms, varies = [], False
+        levels = [part.level for part in self.axis.parts if named]
         for rows, (fewest,) in optimum(self._pieces, self.unknowns, [-self.train], self.context):
-            known = self.context + rows
             members = [self._members(piece, -fewest) for piece in self._pieces]
-            shown = members if named else collected(map(self._summed, members), known)
-            for cell, count in _counts([self._summed(m).marked() for m in members], known):
-                live = shown if named else collected(shown, known + cell)
-                if not named and (sure := _only_marks(live)) is not None:
-                    terms.append(sure.where(*rows, *cell))
+            shown = [self._summed(term.marked(*term.marks, *levels)) for term in members]
+            for cell, count in _counts([term.marked() for term in shown], self.context + rows):
+                live = collected(shown, self.context + rows + cell)
+                if (sure := _only_marks(live)) is not None:
+                    shares = [_named(sure, levels)]
                 else:
                     varies = True
-                    terms += ((t * Term(divisors=(count,))).where(*rows, *cell) for t in live)
+                    shares = [t * Term(divisors=(count,)) for t in (members if named else live)]
+                terms += (term.where(*rows, *cell) for term in shares)
         return terms if varies else self._extreme(named)
 
     def _members(self, piece: Rows, fewest: Polynomial) -> Term:
@@ -237,6 +237,12 @@ def _precedes(gains: Sequence[Polynomial]) -> Node:
     return tree.Or((ahead, tree.And((level, _precedes(rest)))))
 
 
+def _named(term: Term, levels: Sequence[Polynomial]) -> Term:
+    """Turn any marks after the four of a tally into equations for the indices."""
+    ties = (row for pair in zip(term.marks[4:], levels, strict=False) for row in equal(*pair))
+    return term.marked(*term.marks[:4]).where(*ties)
+
+
 def _only_marks(terms: Sequence[Term]) -> Term | None:
     """The marks that all the summands share, if they do."""
     shared = {term.marks for term in terms}
@@ -249,10 +255,11 @@ def _counts(members: list[Term], context: Rows) -> list[tuple[Rows, Polynomial]]
     try:
         terms = fully_summed(members, context)
         if not any(term.variables or term.binomials or term.divisors for term in terms):
-            cells = list(islice(_cells(terms, (), context), _MOST_CELLS + 1))
-            factors = (factor for _, count in cells for factor in count.factored()[1])
-            if len(cells) <= _MOST_CELLS and all(map(_is_affine, factors)):
-                return cells
+            cells = list(islice(split(terms, context), MOST_CELLS + 1))
+            counts = [(rows, total(term.coefficient for term in live)) for rows, live in cells]
+            factors = (factor for _, count in counts for factor in count.factored()[1])
+            if len(cells) <= MOST_CELLS and all(map(_is_affine, factors)):
+                return [(rows, count) for rows, count in counts if count]
     except TooManyCasesError:
         pass
     return [((), _count_atom(simplified(members, context), context))]
@@ -260,16 +267,6 @@ def _counts(members: list[Term], context: Rows) -> list[tuple[Rows, Polynomial]]
 
 def _is_affine(value: Polynomial) -> bool:
     return all(len(monomial) <= 1 for monomial, _ in value.terms)
-
-
-def _cells(terms: Sequence[Term], cell: Rows, context: Rows) -> Iterator[tuple[Rows, Polynomial]]:
-    live = [term for term in terms if not is_empty(context + cell + term.rows)]
-    rows = (row for term in live for row in term.rows if not implies(context + cell, row))
-    if (split := next(rows, None)) is None:
-        yield cell, total(term.coefficient for term in live)
-    else:
-        for side in (split, split.complement):
-            yield from _cells(live, (*cell, side), context)
 
 
 def _count_atom(terms: Sequence[Term], context: Rows) -> Polynomial:

@@ -8,9 +8,13 @@ from typing import Any
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
+from exactbounds.errors import UnfinishedError
 from exactbounds.exact.rationals import fraction
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.formulas import Formulas
+from exactbounds.laws.derived.limits import Limits
+from exactbounds.laws.derived.theorem import DEFAULT_SECONDS, Theorem, theorem
+from exactbounds.printing.notebook import notebook_latex
 from exactbounds.symbolic.coercion import is_sympy
 
 
@@ -75,12 +79,54 @@ class DerivedLaw:
         """The mean of an expression in train, control and delta; it may use k and the parameters."""
         return self._shown(self.trees.expect(expression), expression)
 
+    def limit(self, ratio: object = None) -> LimitLaw:
+        """The law as L grows with ell/L = `ratio`, which is the symbol p if left out.
+
+        >>> import exactbounds as eb
+        >>> limit = eb.overfitting(eb.family("monotone-chain")).limit("1/2")
+        >>> [str(eb.evaluate(limit.P(), D=3, t=t)) for t in range(4)]
+        ['1/2', '1/4', '1/8', '1/8']
+        """
+        return LimitLaw(Limits(self.trees, ratio), [*self._own, *_symbols_in([ratio])])
+
+    def theorem(self, seconds: float = DEFAULT_SECONDS) -> Theorem:
+        """The hypotheses, P, Q and the mean, with the prover's verdicts; `seconds` for each."""
+        return theorem(self.trees, seconds)
+
+    def __repr__(self) -> str:
+        return f"overfitting({self.family!r}, ell={str(self.ell)!r}, method={self.method!r})"
+
+    def _repr_latex_(self) -> str | None:
+        try:
+            return notebook_latex(self.trees.Q(), left=rf"Q_\varepsilon^{{\text{{{self.method}}}}}")
+        except UnfinishedError:
+            return None
+
     def _shown(self, node: Node, *given: object) -> Any:
         if not (self.trees.parameters or tree.free_symbols(node)):
             return fraction(compiled(node)({}))
-        from exactbounds.symbolic.conversion import to_sympy
+        return _as_sympy(node, [*self._own, *_symbols_in(given)])
 
-        return to_sympy(node, [*self._own, *_symbols_in(given)])
+
+class LimitLaw:
+    """The probabilities of a law as L grows; `trees` gives them as claim trees."""
+
+    def __init__(self, trees: Limits, own: Iterable[Any]) -> None:
+        self.trees, self._own = trees, list(own)
+
+    def P(self) -> Any:
+        """The limit of the law's `P`, for fixed indices."""
+        return _as_sympy(self.trees.P(), self._own)
+
+    def extra_errors(self) -> Any:
+        """The limit of the law's `extra_errors`, for a fixed d."""
+        return _as_sympy(self.trees.extra_errors(), self._own)
+
+
+def _as_sympy(node: Node, own: Iterable[Any]) -> Any:
+    from exactbounds.symbolic.conversion import to_sympy
+
+    return to_sympy(node, own)
 
 
 def _symbols_in(values: Iterable[Any]) -> list[Any]:

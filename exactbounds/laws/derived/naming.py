@@ -8,13 +8,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.axes import Axis, Group, Part
-from exactbounds.laws.derived.counting import named_tally, statistic
+from exactbounds.laws.derived.counting import Sample, named_tally, statistic
 from exactbounds.laws.derived.membership import may_hold
-from exactbounds.laws.derived.structure import Structure, joint_tally
-from exactbounds.prover.rewriting.atoms import Rows, between, equal, polynomial
-from exactbounds.prover.rewriting.normal import collected
+from exactbounds.laws.derived.structure import MAX_TERMS, Structure, joint_tally
+from exactbounds.prover.rewriting.atoms import Rows, equal
+from exactbounds.prover.rewriting.cells import Cell, table
+from exactbounds.prover.rewriting.normal import by_cases, collected
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol
+from exactbounds.prover.rewriting.regions import assumptions
+from exactbounds.prover.rewriting.simplifying import MOST_TERMS, depth, length, simplified
 from exactbounds.prover.rewriting.terms import Binomial, Term
 
 
@@ -22,8 +26,13 @@ class IndexRange(NamedTuple):
     """low <= name <= high."""
 
     name: str
-    low: Polynomial
-    high: Polynomial
+    low: Node
+    high: Node
+
+    @property
+    def relation(self) -> Node:
+        """The range as a hypothesis."""
+        return tree.Compare((self.low, tree.Symbol(self.name), self.high), ("<=", "<="))
 
 
 class Naming:
@@ -55,19 +64,51 @@ class Naming:
     def ranges(self) -> tuple[IndexRange, ...]:
         """The letters in the order of the blocks."""
         names = (self.positions.get(str(b.index), str(b.index)) for b in self._blocks)
-        sizes = (polynomial(block.size) for block in self._blocks)
-        return tuple(IndexRange(name, ZERO, size) for name, size in zip(names, sizes, strict=True))
+        sizes = (block.size for block in self._blocks)
+        return tuple(IndexRange(n, tree.Num(0), size) for n, size in zip(names, sizes, strict=True))
 
     @cached_property
     def context(self) -> Rows:
         """The domain and the ranges."""
-        rows = (between(low, symbol(name), high) for name, low, high in self.ranges)
-        return self._structure.context + tuple(row for pair in rows for row in pair)
+        ranges = assumptions((each.relation for each in self.ranges), frozenset())
+        return self._structure.context + ranges
+
+    @property
+    def sample(self) -> Sample:
+        """The sizes of the split, with that context."""
+        return self.sample_within(())
+
+    def sample_within(self, rows: Rows) -> Sample:
+        """The same for a part of the context."""
+        return self._structure.sample._replace(context=self.context + rows)
 
     @cached_property
     def tally(self) -> list[Term]:
         """The tally of the splits that choose the named algorithm."""
         return joint_tally([self._named(group) for group in self._groups])
+
+    @cached_property
+    def raw(self) -> list[Term]:
+        """The number of splits that choose the named algorithm, as it is counted."""
+        return [term.marked() for term in self._structure.placed(self.tally)]
+
+    @cached_property
+    def table(self) -> list[Cell]:
+        """The same, simplified, and by cases if they are few."""
+        terms = simplified(self.raw, self.context, with_tails=True)
+        atoms = {name for term in terms for name in term.piecewise}
+        if len(atoms) == 1 and not depth(terms):
+            terms = by_cases(terms, self.context, MAX_TERMS)
+        if len(terms) <= MOST_TERMS and depth(terms) <= 1 and (cells := table(terms, self.context)):
+            guarded = [term for cell in cells for term in cell.guarded]
+            if length(guarded, self.context) <= length(terms, self.context):
+                return cells
+        return [Cell((), terms)]
+
+    @property
+    def terms(self) -> list[Term]:
+        """The table as one sum."""
+        return [term for cell in self.table for term in cell.guarded]
 
     def _named(self, group: Group) -> list[Term]:
         axis, method = group.axis, self._structure.method

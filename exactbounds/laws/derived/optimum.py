@@ -9,14 +9,14 @@ from typing import NamedTuple
 from exactbounds.prover.rewriting.atoms import (
     Rows,
     equal,
-    floor,
     maximum,
     minimum,
     region,
 )
-from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial
+from exactbounds.prover.rewriting.polynomials import Polynomial
 from exactbounds.prover.rewriting.regions import (
     TooManyCasesError,
+    bounds,
     coalesced,
     contenders,
     difference,
@@ -94,15 +94,13 @@ def _best_values(case: Case, x: str, unknowns: Sequence[str], context: Rows) -> 
     if None in slopes:
         return []
     side = next((1 if slope > 0 else -1 for slope in slopes[: len(case.values)] if slope), -1)
-    bounds = []
     for row in case.rows:
         if -row in case.rows and (value := row.solved(x)) is not None:
             return [value]
-        if (slope := row.slope(x) or 0) * side < 0:
-            bounds.append(floor(row.substitute({x: ZERO}) / abs(slope)) * side)
-    if any(bound.hides(unknown) for bound in bounds for unknown in unknowns):
+    limits = bounds(case.rows, x)[side > 0]
+    if any(limit.hides(unknown) for limit in limits for unknown in unknowns):
         return []
-    return contenders(bounds, -side, context + case.rows)
+    return contenders(limits, -side, context + case.rows)
 
 
 def as_one(cases: Sequence[tuple[Rows, Polynomial]], context: Rows) -> Polynomial | None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
-from math import prod
+from math import lcm, prod
 from operator import and_, or_
 
 from exactbounds.claims import tree
@@ -14,7 +14,15 @@ from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.counting import Sample
 from exactbounds.prover.rewriting.atoms import opaque
 from exactbounds.prover.rewriting.normal import collected
-from exactbounds.prover.rewriting.polynomials import ONE, Atom, Polynomial, symbol, total
+from exactbounds.prover.rewriting.polynomials import (
+    ONE,
+    ZERO,
+    Atom,
+    Polynomial,
+    constant,
+    symbol,
+    total,
+)
 from exactbounds.prover.rewriting.regions import implies
 from exactbounds.prover.rewriting.tails import folded
 from exactbounds.prover.rewriting.terms import Binomial, Term
@@ -33,7 +41,9 @@ def threshold(errors: Polynomial, eps: Node, sample: Sample) -> Node:
 def event(train: Polynomial, errors: Polynomial, eps: Node, sample: Sample) -> Polynomial:
     """[delta >= eps] for an algorithm with these training errors and errors in all."""
     k = sample.L - sample.ell
-    if not train:
+    if not train and errors in (ZERO, k):
+        holds = tree.compare(eps, "<=", int(errors == k))
+    elif not train:
         holds = tree.compare(eps * k.tree, "<=", errors.tree)
     elif errors - train == k:
         holds = tree.compare(errors.tree, "<=", sample.L.tree - eps * sample.ell.tree)
@@ -67,11 +77,14 @@ def _alternatives(value: Polynomial) -> list[Polynomial]:
 def share(terms: Iterable[Term], sample: Sample) -> Node:
     """The sum divided by C(L, ell), which cancels in the terms that are multiples of it."""
     whole = Binomial(sample.L, sample.ell)
-    plain, rest = [], []
-    for term in terms:
+    plain, rest = [], list(terms)
+    for term in list(rest):
         own = [b for b in term.binomials if b in (whole, whole.flipped())][:1]
-        plain += [term.exchanged(own)] if own else []
-        rest += [] if own else [term]
+        if own and not (
+            term.guards and any(t is not term and t.guards == term.guards for t in rest)
+        ):
+            plain.append(term.exchanged(own))
+            rest.remove(term)
     return _quotient(plain, rest, sample)
 
 
@@ -125,8 +138,11 @@ def _quotient(plain: Sequence[Term], rest: Sequence[Term], sample: Sample) -> No
     )
     common = reduce(and_, outer)
     rest = [replace(t, divisors=tuple((Counter(t.divisors) - common).elements())) for t in rest]
-    top = written(rest, sample.context)
+    scale = lcm(*(term.coefficient.content.denominator for term in rest))
+    scale = scale if all(term.coefficient.content.denominator > 1 for term in rest) else 1
+    common.update([constant(scale)] if scale > 1 else [])
+    top = written((term.scaled(scale) for term in rest), sample.context)
     splits = tree.call("C", sample.L.tree, sample.ell.tree)
-    bottom = tree.multiply([*(divisor.tree for divisor in common.elements()), splits])
+    bottom = tree.multiply([*(divisor.tree for divisor in sorted(common.elements())), splits])
     tail = -(top.operand / bottom) if isinstance(top, tree.Neg) else top / bottom
     return head + tail if plain else tail

@@ -20,7 +20,8 @@ from exactbounds.laws.derived.membership import inhabited_if, least_errors, may_
 from exactbounds.prover.rewriting.atoms import Rows, minimum, polynomial
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
 from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions, is_empty
-from exactbounds.prover.rewriting.terms import Term, product
+from exactbounds.prover.rewriting.simplifying import depth
+from exactbounds.prover.rewriting.terms import Term, choose, product, summed
 
 MAX_NESTED_SUMS = 32
 MAX_TERMS = 2000
@@ -162,6 +163,18 @@ class Structure:
         """The tally of all the factors together."""
         return self._product(self.factors)
 
+    def placed(self, tally: Iterable[Term], with_fixed_errors: bool = False) -> list[Term]:
+        """Counts of splits, marked (train, errors): a tally times the ways to split the rest."""
+        block = marked()
+        if with_fixed_errors and (m := self.fixed):
+            s = symbol("fixed:hits")
+            block = summed(str(s), ZERO, m) * choose(m, s) * marked(s, m, used=m, trained=s)
+        found = []
+        for term in tally:
+            used, trained, train, errors = (whole := term * block).marks
+            found.append(whole.marked(train, errors) * choose(self.L - used, self.ell - trained))
+        return found
+
     def _product(self, factors: Iterable[Factor]) -> list[Term]:
         return joint_tally([each for factor in factors for each in self._copies_of(factor)])
 
@@ -179,8 +192,7 @@ class Structure:
 
 def joint_tally(tallies: Sequence[Sequence[Term]]) -> list[Term]:
     """The tally of independent axes."""
-    depth = sum(max((len(term.variables) for term in terms), default=0) for terms in tallies)
-    if depth > MAX_NESTED_SUMS:
+    if sum(map(depth, tallies)) > MAX_NESTED_SUMS:
         raise LimitError(f"the formula would have more than {MAX_NESTED_SUMS} nested sums")
     if prod(map(len, tallies)) > MAX_TERMS:
         raise LimitError(f"the formula would have more than {MAX_TERMS:,} terms")

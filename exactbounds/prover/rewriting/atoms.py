@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import permutations
 from math import gcd, lcm, prod
 from typing import TypeAlias
 
@@ -62,19 +63,42 @@ def between(low: Polynomial, value: Polynomial, high: Polynomial) -> Rows:
 
 
 def relation(rows: Rows) -> Node:
-    """The rows as a mathematician writes them, with two opposite rows as one equation."""
-    parts = [_comparison(row, -row in rows) for row in rows if -row not in rows or row < -row]
-    return tree.all_of(parts)
+    """The rows as a mathematician writes them: equations first, and 1 <= t < D as one chain."""
+    equations = [_equation(row) for row in rows if -row in rows and row < -row]
+    links = [_inequality(row) for row in rows if -row not in rows]
+    for first, second in permutations(list(links), 2):
+        if first in links and second in links and first.sides[-1] == second.sides[0]:
+            if isinstance(first.sides[-1], tree.Symbol):
+                links.remove(second)
+                chain = tree.Compare(
+                    first.sides + second.sides[1:], first.operators + second.operators
+                )
+                links[links.index(first)] = chain
+    return tree.all_of([*sorted(equations, key=str), *map(_variable_first, links)])
 
 
-def _comparison(row: Polynomial, is_equation: bool) -> Node:
+def _sides(row: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """(a, b) for a <= b, with the constant on the side that has no variable, or else with b."""
     larger = Polynomial((m, c) for m, c in row.terms if m and c > 0)
-    smaller = larger + row.constant - row
-    if not smaller:
-        return tree.compare(larger.tree, "==" if is_equation else ">=", tree.number(-row.constant))
-    if larger and row.constant == -1 and not is_equation:
-        return tree.compare(smaller.tree, "<", larger.tree)
-    return tree.compare(smaller.tree, "==" if is_equation else "<=", (larger + row.constant).tree)
+    larger += row.constant if larger - row + row.constant else 0
+    return larger - row, larger
+
+
+def _equation(row: Polynomial) -> Node:
+    right, left = sorted(_sides(row), key=lambda side: max(side.variables, default=""))
+    return tree.compare(left.tree, "==", right.tree)
+
+
+def _inequality(row: Polynomial) -> tree.Compare:
+    is_strict = row.constant == -1 and all(side.variables for side in _sides(row))
+    sides = _sides(row + 1 if is_strict else row)
+    return tree.Compare(tuple(side.tree for side in sides), ("<" if is_strict else "<=",))
+
+
+def _variable_first(link: tree.Compare) -> Node:
+    if link.operators == ("<=",) and not tree.free_symbols(link.sides[0]):
+        return tree.compare(link.sides[1], ">=", link.sides[0])
+    return link
 
 
 def indicator(*rows: Polynomial) -> Polynomial:
@@ -120,11 +144,15 @@ def floor(value: Polynomial) -> Polynomial:
 
 
 def power(base: Polynomial, exponent: Polynomial) -> Polynomial:
-    """base ** exponent, multiplied out if that is short."""
+    """base ** exponent, multiplied out if that is short. 2**(n + 1) becomes 2 * 2**n."""
     n = exponent.constant
-    small = not exponent.variables and isinstance(n, int) and 0 <= n <= _LARGEST_EXPANDED_POWER
-    if base == ONE or (small and len(base.terms) ** n <= _MOST_EXPANDED_TERMS):
-        return prod([base] * int(n * small), start=ONE)
+    if base == ONE:
+        return ONE
+    if isinstance(n, int) and abs(n) <= _LARGEST_EXPANDED_POWER:
+        if not exponent.variables and n >= 0 and len(base.terms) ** n <= _MOST_EXPANDED_TERMS:
+            return prod([base] * n, start=ONE)
+        if n and base and not base.variables:
+            return power(base, exponent - n) * Fraction(base.constant) ** n
     return atom("power", base.tree**exponent.tree, [base, exponent], power)
 
 
@@ -198,6 +226,11 @@ def _combined(node: Node, parts: list[Polynomial], rationals: frozenset[str]) ->
         case tree.Call("Max" | "Min" | "Abs" as name) if all(is_whole(p, rationals) for p in parts):
             return maximum(parts[0], -parts[0]) if name == "Abs" else _extreme(name, *parts)
         case tree.Call("floor" | "ceiling" | "C"):
+            node = (
+                tree.Call(node.name, tuple(part.tree for part in parts))
+                if node.name == "C"
+                else node
+            )
             return opaque(node, "count" if node.name == "C" else "integer")
     return None
 

@@ -86,6 +86,12 @@ def _solve_for_parameter(term: Term, context: Rows) -> Term | None:
         rest = replace(term, rows=tuple(r for r in term.rows if r not in equal(row, ZERO)))
         if name in rest.names:
             return rest.substitute({name: value}).where(*equal(row, ZERO))
+    body = replace(term, rows=tuple(row for row in term.rows if row not in guards))
+    for row in (row for row in context if guards and len(row.names) == 1):
+        (name,) = row.names
+        if name in body.names and (value := row.solved(name)) is not None:
+            if implies(context + guards, -row):
+                return body.substitute({name: value}).where(*guards)
     return None
 
 

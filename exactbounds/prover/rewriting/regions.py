@@ -12,6 +12,7 @@ from exactbounds.prover.rewriting.atoms import (
     Rows,
     comparison_regions,
     facts,
+    floor,
     indicator,
     region,
     tightened,
@@ -51,6 +52,8 @@ def implies(rows: Rows, *conclusions: Polynomial) -> bool:
 
 def is_nonzero(value: Polynomial, rows: Rows) -> bool:
     """True if the polynomial was shown to have no zero in the region."""
+    if (name := value.lone_atom) and name.kind == "power":
+        return is_nonzero(name.arguments[0], rows)
     return is_empty((*rows, value, -value))
 
 
@@ -61,6 +64,17 @@ def essential(rows: Iterable[Polynomial], context: Rows) -> Rows:
         if implies((*context, *(other for other in kept if other is not row)), row):
             kept.remove(row)
     return tuple(kept)
+
+
+def bounds(rows: Iterable[Polynomial], name: str) -> tuple[list[Polynomial], list[Polynomial]]:
+    """The lower and the upper bounds on a name, from the rows that are affine in it."""
+    lows, highs = [], []
+    for row in map(tightened, rows):
+        if slope := row.slope(name):
+            rest = row.substitute({name: ZERO})
+            lows += [floor((slope - 1 - rest) / slope)] if slope > 0 else []
+            highs += [floor(rest / -slope)] if slope < 0 else []
+    return lows, highs
 
 
 def outside(rows: Rows, context: Rows) -> Iterator[Rows]:

@@ -9,56 +9,85 @@ from exactbounds.prover.rewriting.atoms import Rows
 from exactbounds.prover.rewriting.normal import by_cases, collected
 from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.summation import summed_once
+from exactbounds.prover.rewriting.tails import as_tails
 from exactbounds.prover.rewriting.terms import Term
 from exactbounds.prover.rewriting.tidying import tidied
+from exactbounds.prover.rewriting.writing import written
 
 MOST_VARIABLES = 6
 """Deeper sums are left as they are."""
 
-MOST_TERMS = 40
-"""An attempt is given up when it has this many terms, which nobody would read."""
+MOST_TERMS = 24
+"""An attempt is given up when it has more terms than this, which nobody would read."""
+
+_READABLE_TERMS = 8
+_TAIL_ALLOWANCE = 1.5
 
 
-def cost(terms: Sequence[Term]) -> int:
-    """A measure of length, in which one more nested sum counts as much as twice the terms."""
-    depth = max((len(term.variables) for term in terms), default=0)
+def cost(terms: Sequence[Term]) -> float:
+    """A measure of how hard a sum is to read. Each nested sum doubles it, the first one twice."""
     atoms = {name for term in terms for name in term.piecewise}
     guards = {term.guards for term in terms if term.guards}
-    return (len(terms) + len(atoms) + len(guards)) << depth
+    factors = (factor for term in terms for factor in term.coefficient.factored()[1])
+    size = 2 * (len(terms) + len(guards)) + sum(1 + (name.kind == "Iverson") for name in atoms)
+    size += sum(len(monomial) > 1 for factor in factors for monomial, _ in factor.terms)
+    nesting = 2 << depth(terms) if depth(terms) else 1
+    return size * max(1, len(terms) / _READABLE_TERMS) * nesting
 
 
-def simplified(terms: Iterable[Term], context: Rows) -> list[Term]:
-    """The shortest form of the sum that the rules find."""
+def simplified(terms: Iterable[Term], context: Rows, with_tails: bool = False) -> list[Term]:
+    """The shortest form of the sum that the rules find; `with_tails` lets them bring in H."""
     terms = list(terms)
-    if len(terms) > MOST_TERMS or any(len(term.variables) > MOST_VARIABLES for term in terms):
+    if len(terms) > MOST_TERMS or depth(terms) > MOST_VARIABLES:
         return terms
     terms = collected(terms, context)
     forms = []
     if any(term.piecewise for term in terms):
         with suppress(TooManyCasesError):
-            forms.append(fully_summed(by_cases(terms, context, MOST_TERMS), context))
+            forms.append(fully_summed(by_cases(terms, context, MOST_TERMS // 2), context))
     with suppress(TooManyCasesError):
         forms.append(fully_summed(terms, context))
     forms.append(terms)
     least = min(map(cost, forms))
-    return min((tidied(form, context) for form in forms if cost(form) <= 3 * least), key=cost)
+    close = {tuple(form): form for form in forms if cost(form) <= 2 * least}
+    best = min((tidied(form, context) for form in close.values()), key=cost)
+    return _in_tails(best, forms[0], context) if with_tails else best
+
+
+def _in_tails(best: list[Term], by_case: list[Term], context: Rows) -> list[Term]:
+    """The sum with fewer nested sums by the help of H, unless that is much longer to write."""
+    for form in (best, by_case):
+        parts = [part for term in form for part in as_tails(term, context)]
+        if depth(parts) < depth(best):
+            tails = tidied(collected(parts, context), context)
+            if length(tails, context) <= _TAIL_ALLOWANCE * length(best, context):
+                return tails
+    return best
+
+
+def depth(terms: Iterable[Term]) -> int:
+    """The largest number of nested sums."""
+    return max((len(term.variables) for term in terms), default=0)
+
+
+def length(terms: Iterable[Term], context: Rows) -> int:
+    """The length of the sum as claim text."""
+    return len(str(written(terms, context)))
 
 
 def fully_summed(terms: Iterable[Term], context: Rows) -> list[Term]:
     """The sum after every summation that some rule can do, the deepest ones first."""
     terms, stuck = collected(terms, context), set[Term]()
     while waiting := [term for term in terms if term.variables and term not in stuck]:
-        depth = max(len(term.variables) for term in waiting)
-        following = []
+        deepest, following = depth(waiting), list[Term]()
         for term in terms:
             done = None
-            if len(term.variables) == depth and term not in stuck:
+            if len(term.variables) == deepest and term not in stuck:
                 done = summed_once(term, context)
                 stuck.update([term] if done is None else [])
             following += [term] if done is None else done
-        if (
-            len(following) > 4 * MOST_TERMS
-            or len(terms := collected(following, context)) > MOST_TERMS
-        ):
+            if len(following) > 2 * MOST_TERMS:
+                raise TooManyCasesError
+        if len(terms := collected(following, context)) > MOST_TERMS:
             raise TooManyCasesError
     return terms

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 
-from exactbounds.prover.rewriting.atoms import Rows, equal, floor, power
+from exactbounds.prover.rewriting.atoms import Rows, equal, power
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, constant, symbol
-from exactbounds.prover.rewriting.regions import contenders, implies, is_empty, winners
+from exactbounds.prover.rewriting.regions import (
+    bounds,
+    cases,
+    contenders,
+    implies,
+    is_empty,
+    winners,
+)
 from exactbounds.prover.rewriting.terms import Binomial, Term
 
 MOST_SLICES = 3
@@ -53,8 +61,10 @@ def _slices(row: Polynomial, rows: Rows) -> list[Polynomial] | None:
 
 
 def _summed(term: Term, v: str, context: Rows) -> list[Term] | None:
-    if any(v in mark.names for mark in term.marks) or any(p.hides(v) for p in term.parts):
+    if any(v in mark.names for mark in term.marks):
         return None
+    if any(part.hides(v) for part in term.parts):
+        return _summed_by_cases(term, v, context)
     moving = [binomial for binomial in term.binomials if binomial.has(v)]
     if moving and not any(v in binomial.top.names for binomial in moving):
         return _convolved(term, v, context)
@@ -62,6 +72,15 @@ def _summed(term: Term, v: str, context: Rows) -> list[Term] | None:
         return None
     primitive = _by_parts(term, v, context) if moving else [_polynomial_sum(term, v)]
     return None if primitive is None else _between_limits(term, primitive, v, context)
+
+
+def _summed_by_cases(term: Term, v: str, context: Rows) -> list[Term] | None:
+    """Split on an Iverson bracket, if only the coefficient has the variable in an atom."""
+    name = next((name for name in term.piecewise if v in name.names), None)
+    if name is None or any(part.hides(v) for part in replace(term, coefficient=ONE).parts):
+        return None
+    parts = [term.substitute({name: value}).where(*rows) for rows, value in cases(name)]
+    return each_of(parts, partial(_summed, v=v, context=context))
 
 
 def _polynomial_sum(term: Term, v: str) -> Term:
@@ -98,14 +117,10 @@ def pascal_holds(binomial: Binomial, term: Term, context: Rows) -> bool:
 
 def _between_limits(term: Term, primitive: list[Term], v: str, context: Rows) -> list[Term] | None:
     """F(high + 1) - F(low), in each case of which bounds on v are the tightest."""
-    lows, highs = [], []
-    for row in (row for row in term.rows if v in row.names):
-        slope, bound = row.slope(v), -row.substitute({v: ZERO})
-        if not slope or (abs(slope) > 1 and not bound.names.isdisjoint(term.variables)):
-            return None
-        lows += [-floor(-bound / slope)] if slope > 0 else []
-        highs += [floor(bound / slope)] if slope < 0 else []
-    if not (lows and highs):
+    lows, highs = bounds(term.rows, v)
+    if not (lows and highs) or len(lows + highs) != sum(v in row.names for row in term.rows):
+        return None
+    if any(bound.hides(u) for bound in lows + highs for u in term.variables):
         return None
     outer = tuple(row for row in term.rows if v not in row.names)
     found = []
@@ -131,11 +146,12 @@ def _widest(term: Term, gap: Polynomial, context: Rows) -> Rows:
 
 def _convolved(term: Term, v: str, context: Rows) -> list[Term] | None:
     """Sum one binomial, or two by Vandermonde's identity, over all v, less a few slices."""
+    again = partial(_convolved, v=v, context=context)
     if (divisor := next((d for d in term.divisors if v in d.names), None)) is not None:
-        return _each_convolved(_without_divisor(term, divisor, v, context), v, context)
+        return each_of(_without_divisor(term, divisor, v, context), again)
     if v in term.coefficient.names:
-        return _each_convolved(_without_polynomial(term, v), v, context)
-    if (whole := _whole_range(term, v)) is None:
+        return each_of(without_polynomial(term, v), again)
+    if (whole := whole_range(term, v)) is None:
         return None
     found = [whole]
     for row in (row for row in term.rows if v in row.names):
@@ -153,16 +169,20 @@ def _slice(term: Term, equation: Polynomial, v: str) -> Term:
     return term.at(v, value)
 
 
-def _each_convolved(terms: list[Term] | None, v: str, context: Rows) -> list[Term] | None:
+def each_of(
+    terms: list[Term] | None, rule: Callable[[Term], list[Term] | None]
+) -> list[Term] | None:
+    """The rule applied to each of the terms; None if it fails on one."""
     found: list[Term] = []
     for term in terms or ():
-        if (more := _convolved(term, v, context) if term.coefficient else []) is None:
+        if (more := rule(term) if term.coefficient else []) is None:
             return None
         found += more
     return None if terms is None else found
 
 
-def _whole_range(term: Term, v: str) -> Term | None:
+def whole_range(term: Term, v: str) -> Term | None:
+    """The sum over all integers v, if v stands only in the bottoms of one or two binomials."""
     moving = [binomial for binomial in term.binomials if binomial.has(v)]
     slopes = [binomial.bottom.slope(v) for binomial in moving]
     if len(moving) > 2 or any(slope not in (1, -1) for slope in slopes):
@@ -176,7 +196,7 @@ def _whole_range(term: Term, v: str) -> Term | None:
     return rest.exchanged(moving, Binomial(first.top + second.top, first.bottom + second.bottom))
 
 
-def _without_polynomial(term: Term, v: str) -> list[Term] | None:
+def without_polynomial(term: Term, v: str) -> list[Term] | None:
     """Lower the coefficient's degree in v by r C(n, r) = n C(n - 1, r - 1)."""
     binomial = min((b for b in term.binomials if b.has(v)), key=lambda b: len(b.bottom.terms))
     options = []

@@ -7,9 +7,10 @@ from itertools import permutations
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.prover.rewriting.atoms import Rows, opaque
+from exactbounds.prover.rewriting.atoms import Rows, maximum, minimum, opaque
 from exactbounds.prover.rewriting.polynomials import Polynomial, symbol
-from exactbounds.prover.rewriting.regions import implies
+from exactbounds.prover.rewriting.regions import bounds, implies
+from exactbounds.prover.rewriting.summation import each_of, whole_range, without_polynomial
 from exactbounds.prover.rewriting.terms import Binomial, Term
 
 
@@ -27,18 +28,51 @@ def _tail(term: Term, v: str, value: Polynomial, limit: Node, context: Rows) -> 
     moving = [binomial for binomial in term.binomials if binomial.has(v)]
     outer = tuple(row for row in term.rows if v not in row.names)
     known = context + outer + term.support
-    bounds = [row for row in term.rows if v in row.names and not implies(known, row)]
+    caps = [row for row in term.rows if v in row.names and not implies(known, row)]
     rest = replace(term.without(v).exchanged(moving), rows=outer)
-    if len(moving) != 2 or v in rest.marked().names or any(row.slope(v) != -1 for row in bounds):
+    if len(moving) != 2 or v in rest.marked().names or any(row.slope(v) != -1 for row in caps):
         return None
     for first, second in permutations(moving):
         whole = Binomial(first.top + second.top, first.bottom + second.bottom)
         if first.bottom == symbol(v) and not whole.has(v) and v not in first.top.names:
             z = _less(limit, value - symbol(v))
-            z = tree.call("Min", z, *((row + symbol(v)).tree for row in bounds)) if bounds else z
+            z = tree.call("Min", z, *((row + symbol(v)).tree for row in caps)) if caps else z
             tail = tree.call("H", whole.top.tree, whole.bottom.tree, first.top.tree, z)
-            return rest.exchanged([], whole).scaled(opaque(tail))
+            return rest.exchanged([], whole).scaled(opaque(tail, "H"))
     return None
+
+
+def as_tails(term: Term, context: Rows) -> list[Term]:
+    """The term with one sum written as a difference of tails, if it has such a sum."""
+    for v in reversed(term.variables):
+        moving = [binomial for binomial in term.binomials if binomial.has(v)]
+        fixed = (*term.marks, *term.divisors, *(binomial.top for binomial in moving))
+        blocked = any(v in p.names for p in fixed) or any(p.hides(v) for p in term.parts)
+        if len(moving) == 2 and not blocked and (found := _tails(term, v, context)) is not None:
+            return found
+    return [term]
+
+
+def _tails(term: Term, v: str, context: Rows) -> list[Term] | None:
+    if not term.coefficient:
+        return []
+    if v in term.coefficient.names:
+        return each_of(without_polynomial(term, v), lambda part: _tails(part, v, context))
+    bottom = min((b.bottom for b in term.binomials if b.has(v)), key=lambda p: len(p.terms))
+    if (root := bottom.solved(v)) is None:
+        return None
+    term = term.substitute({v: root + symbol(v) * (bottom.slope(v) or 0)})
+    bare = replace(term, rows=tuple(row for row in term.rows if v not in row.names))
+    rows = [row for row in term.rows if not implies(context + bare.rows + term.support, row)]
+    lows, highs = bounds(rows, v)
+    if len(lows) + len(highs) != len(rows):
+        return None
+    bare = bare.where(*(high - low + 1 for low in lows for high in highs))
+    upper = (
+        folded(bare, symbol(v), minimum(*highs).tree, context) if highs else whole_range(bare, v)
+    )
+    lower = folded(bare, symbol(v), (maximum(*lows) - 1).tree, context) if lows else bare.scaled(0)
+    return None if upper is None or lower is None else [upper, lower.scaled(-1)]
 
 
 def _less(limit: Node, amount: Polynomial) -> Node:

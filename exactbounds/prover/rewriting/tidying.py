@@ -15,11 +15,14 @@ from exactbounds.prover.rewriting.terms import Term
 
 # C(n, r) + C(n, r + 1) - C(n + 1, r + 1) = 0, as (sign, step in n, step in r)
 _PASCAL = ((1, 0, 0), (1, 0, 1), (-1, 1, 1))
+_MOST_TIDIED = 16
 
 
 def tidied(terms: list[Term], context: Rows) -> list[Term]:
     """The same sum, after every move that saves a term or a guard."""
-    for move in (_absorb_edge, _pascal, _drop_guard, _absorb_guarded_edge):
+    for move in (
+        () if len(terms) > _MOST_TIDIED else (_absorb_edge, _pascal, _drop_guard, _join_by_bracket)
+    ):
         for candidate in move(terms, context):
             if _clutter(changed := collected(candidate, context)) < _clutter(terms):
                 return tidied(changed, context)
@@ -54,17 +57,17 @@ def _absorb_edge(terms: list[Term], context: Rows) -> Iterator[list[Term]]:
                 yield [*_others(terms, term), moved, normal]
 
 
-def _absorb_guarded_edge(terms: list[Term], context: Rows) -> Iterator[list[Term]]:
-    """The same where the other term has a guard: the limit then moves by an Iverson bracket."""
-    for term, other in permutations(terms, 2):
-        guards = essential(other.guards, context + term.guards)
-        if len(guards) != 1 or len(term.variables) != len(other.variables) + 1 or term.divisors:
+def _join_by_bracket(terms: list[Term], context: Rows) -> Iterator[list[Term]]:
+    """Join two terms with opposite guards whose limits differ by 1, by a bracket in the limit."""
+    for first, second in permutations(terms, 2):
+        own, theirs = set(first.rows) - set(second.rows), set(second.rows) - set(first.rows)
+        if (first.shape, first.coefficient) != (second.shape, second.coefficient):
             continue
-        for row in (row for row in term.rows if row not in term.guards):
-            rest = replace(term, rows=tuple(each for each in term.rows if each != row))
-            edge = rest.where(*equal(row, -ONE), *guards).scaled(-1)
-            if not collected([edge, other], context):
-                yield [*_others(terms, term, other), rest.where(row + indicator(*guards))]
+        for guard, row in permutations(sorted(own), 2):
+            if guard in first.guards and len(own) == 2 and theirs == {guard.complement, row - 1}:
+                shared = tuple(each for each in first.rows if each not in own)
+                joined = replace(first, rows=(*shared, row - indicator(guard.complement)))
+                yield [*_others(terms, first, second), joined]
 
 
 def _pascal(terms: list[Term], context: Rows) -> Iterator[list[Term]]:

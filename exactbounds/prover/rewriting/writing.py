@@ -6,22 +6,28 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, groupby
+from itertools import count, groupby, permutations
 from typing import NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.prover.rewriting.atoms import (
     Rows,
-    floor,
     indicator,
     maximum,
     minimum,
+    power,
     region,
     relation,
 )
-from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Polynomial
-from exactbounds.prover.rewriting.regions import TooManyCasesError, implies, is_nonzero
+from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Monomial, Polynomial
+from exactbounds.prover.rewriting.regions import (
+    TooManyCasesError,
+    bounds,
+    essential,
+    implies,
+    is_nonzero,
+)
 from exactbounds.prover.rewriting.terms import Term
 
 LETTERS = ("i", "j")
@@ -48,7 +54,7 @@ def written(terms: Iterable[Term], context: Rows, letters: Sequence[str] = LETTE
 
     Nested sums take the `letters` from the outside in; an addend of the last mark is called d.
     """
-    terms = list(terms)
+    terms = _gathered(terms)
     taken = {tree.name_key(name) for term in terms for name in _names_in(term.where(*context))}
     layouts = [_layout(term, context, letters, taken) for term in terms]
     layouts.sort(key=lambda layout: (len(layout.guards), layout.guards))
@@ -56,7 +62,18 @@ def written(terms: Iterable[Term], context: Rows, letters: Sequence[str] = LETTE
     for guards, group in groupby(layouts, key=lambda layout: layout.guards):
         inner = _nested(list(group), 0, context + guards)
         parts += [_guarded(guards, inner, context)] if guards else inner
-    return _added(parts)
+    negative, whole = _signed(parts)
+    return -whole if negative else whole
+
+
+def _gathered(terms: Iterable[Term]) -> list[Term]:
+    """One term for all those that differ only in their coefficients and marks."""
+    found: dict[Term, Term] = {}
+    for term in terms:
+        key = replace(term, coefficient=ONE, marks=())
+        earlier = found.get(key, term.scaled(0))
+        found[key] = replace(earlier, coefficient=earlier.coefficient + term.coefficient)
+    return [term for term in found.values() if term.coefficient]
 
 
 def _names_in(term: Term) -> Iterator[str]:
@@ -89,14 +106,23 @@ def _added(parts: Sequence[Node]) -> Node:
 
 def _signed(parts: Sequence[Node]) -> tuple[bool, Node]:
     """Whether every part is subtracted, and the sum without that sign."""
-    if all(isinstance(part, tree.Neg) for part in parts):
+    if parts and all(isinstance(part, tree.Neg) for part in parts):
         return True, tree.add(part.children[0] for part in parts)
     return False, _added(parts)
 
 
+def stated(rows: Rows, context: Rows) -> Node:
+    """A region as a short relation, with the equations that it implies in the context."""
+    equations = list({max(row, -row): None for row in rows if implies(context + rows, -row)})
+    for i, j in permutations(range(len(equations)), 2):
+        options = (equations[i] + equations[j] * sign for sign in (0, 1, -1))
+        equations[i] = min(options, key=lambda equation: len(equation.variables))
+    known = region(row for equation in equations for row in (equation, -equation))
+    return relation(region([*known, *essential(rows, context + known)]))
+
+
 def _guarded(guards: Rows, parts: Sequence[Node], context: Rows) -> Node:
-    equations = [-row for row in guards if implies(context + guards, -row)]
-    bracket: Node = tree.Iverson(relation(region([*guards, *equations])))
+    bracket: Node = tree.Iverson(stated(guards, context))
     negative, body = _signed(parts)
     if body != tree.Num(1):
         bracket = tree.Mul((bracket, *(body.factors if isinstance(body, tree.Mul) else [body])))
@@ -115,10 +141,16 @@ def _nested(layouts: list[_Layout], level: int, context: Rows) -> list[Node]:
         whole = tree.Sum(body, letter, low.tree, high.tree)
         parts.append(-whole if negative else whole)
     plain = [layout.summand for layout in layouts if len(layout.ranges) == level]
-    plain.sort(key=lambda term: (term.divisors, [-b.top.constant for b in term.binomials]))
+    plain.sort(key=_reading_order)
     for divisors, alike in groupby(plain, key=lambda term: term.divisors):
         parts += _fraction(list(alike), divisors, context)
     return parts
+
+
+def _reading_order(term: Term) -> tuple[object, ...]:
+    """By divisors; then C(L - d - 1, r) before C(L - 2*d - 1, r) before C(L - 2*d - 2, r)."""
+    tops = [binomial.top for binomial in term.binomials]
+    return term.divisors, [(-sum(c for m, c in top.terms if m), -top.constant) for top in tops]
 
 
 def _fraction(terms: list[Term], divisors: Sequence[Polynomial], context: Rows) -> list[Node]:
@@ -131,35 +163,82 @@ def _fraction(terms: list[Term], divisors: Sequence[Polynomial], context: Rows) 
 
 
 def _summand(term: Term, context: Rows) -> Node:
+    """Number, powers, polynomials, brackets, binomials, other functions; then the divisors."""
     number, factors = term.coefficient.factored()
-    sign, plain = _oriented([f for f in factors if not f.lone_atom], context + term.rows)
-    atoms = [f for f in factors if f.lone_atom]
-    early = [f for f in atoms if f.lone_atom and f.lone_atom.kind == "power"]
-    other_sign, below = _oriented(term.divisors, context)
+    below_sign, below = _oriented(term.divisors, context)
+    sign, factors = _turned(_joined_powers(factors), context + term.rows)
+    number *= sign * below_sign
+    unsigned = [f for f in factors if _signs_differ(f) and not implies(context + term.rows, f)]
+    if number < 0 and unsigned and factors.count(unsigned[0]) == 1:
+        number, factors[factors.index(unsigned[0])] = -number, -unsigned[0]
+    binomials = sorted(term.binomials, key=lambda binomial: "L" in binomial.top.names)
+    if not any(isinstance(name, Atom) and name.kind == "H" for name in term.names):
+        binomials = [min(b, b.flipped(), key=lambda b: len(b.bottom.terms)) for b in binomials]
+    factors.sort(key=_place)
     above = [
         *([tree.Num(abs(number.numerator))] if abs(number.numerator) != 1 else []),
-        *_oriented(early, ())[1],
-        *plain,
+        *_powers(factor for factor in factors if _place(factor) <= 1),
         *([tree.Iverson(relation(term.rows))] if term.rows else []),
-        *(
-            tree.call("C", top.tree, bottom.tree)
-            for top, bottom in sorted(term.binomials, key=lambda b: "L" in b.top.names)
-        ),
-        *_oriented([f for f in atoms if f not in early], ())[1],
+        *(tree.call("C", top.tree, bottom.tree) for top, bottom in binomials),
+        *_powers(factor for factor in factors if _place(factor) > 1),
     ]
     below = [tree.Num(number.denominator)] * (number.denominator != 1) + below
     node = tree.multiply(above) / tree.multiply(below) if below else tree.multiply(above)
-    return node if number * sign * other_sign > 0 else -node
+    return node if number > 0 else -node
+
+
+def _place(factor: Polynomial) -> int:
+    kinds = {name.kind for name in factor.variables if isinstance(name, Atom)}
+    return 3 if "H" in kinds else 2 if kinds & {"count", "opaque"} else int(kinds != {"power"})
+
+
+def _signs_differ(factor: Polynomial) -> bool:
+    return len({c > 0 for _, c in factor.terms}) > 1
+
+
+def _joined_powers(factors: Iterable[Polynomial]) -> list[Polynomial]:
+    exponents: dict[Polynomial, Polynomial] = {}
+    others = []
+    for factor in factors:
+        if (name := factor.lone_atom) and name.kind == "power":
+            base, exponent = name.arguments
+            exponents[base] = exponents.get(base, ZERO) + exponent
+        else:
+            others.append(factor)
+    return [*(power(base, exponent) for base, exponent in exponents.items()), *others]
+
+
+def _turned(factors: Iterable[Polynomial], context: Rows) -> tuple[int, list[Polynomial]]:
+    """A sign, and the factors turned to be >= 0 where that is known."""
+    sign, turned = 1, []
+    for factor in factors:
+        wrong = _signs_differ(factor) and not implies(context, factor) and implies(context, -factor)
+        sign *= -1 if wrong else 1
+        turned.append(-factor if wrong else factor)
+    return sign, turned
 
 
 def _oriented(factors: Iterable[Polynomial], context: Rows) -> tuple[int, list[Node]]:
-    """A sign and the powers of the factors, each turned to be >= 0 where that is known."""
-    sign, nodes = 1, []
-    for factor, times in Counter(factors).items():
-        if len(factor.terms) > 1 and not implies(context, factor) and implies(context, -factor):
-            sign, factor = sign * (-1) ** times, -factor
-        nodes.append(factor.tree if times == 1 else factor.tree**times)
-    return sign, nodes
+    sign, turned = _turned(factors, context)
+    return sign, _powers(sorted(turned, key=lambda factor: len(factor.terms)))
+
+
+def _powers(factors: Iterable[Polynomial]) -> list[Node]:
+    return [_in_tails(f) if n == 1 else _in_tails(f) ** n for f, n in Counter(factors).items()]
+
+
+def _in_tails(factor: Polynomial) -> Node:
+    """The tree of a polynomial, in which each H is written once."""
+    tails = [name for name in factor.variables if isinstance(name, Atom) and name.kind == "H"]
+    if not tails or factor.lone_atom:
+        return factor.tree
+    cofactors: dict[Monomial, Polynomial] = {}
+    for monomial, c in factor.terms:
+        own = tuple(name for name in monomial if name in tails)
+        rest = Polynomial([(tuple(name for name in monomial if name not in tails), c)])
+        cofactors[own] = cofactors.get(own, ZERO) + rest
+    parts = (Polynomial([(own, 1)]) * cofactor for own, cofactor in sorted(cofactors.items()))
+    return _added([_summand(Term(coefficient=part), ()) for part in parts])
 
 
 def _layout(term: Term, context: Rows, letters: Sequence[str], taken: set[str]) -> _Layout:
@@ -169,7 +248,7 @@ def _layout(term: Term, context: Rows, letters: Sequence[str], taken: set[str]) 
     names, guards = _lettering(term, letters, taken), region(term.guards)
     ranges, left, brackets = [], list(term.rows), list[Polynomial]()
     for variable in reversed(term.variables):
-        lows, highs = _bounds(left, variable)
+        lows, highs = bounds(left, variable)
         ranges.append(_Range(variable, names[variable], maximum(*lows), minimum(*highs)))
         brackets += (row for row in left if row.slope(variable) is None)
         left = [row for row in left if variable not in row.names]
@@ -185,16 +264,6 @@ def _protected(divisor: Polynomial, limits: Rows, term: Term) -> Polynomial:
     if implies(limits + term.rows, divisor):
         return maximum(ONE, divisor)
     return divisor + indicator(divisor, -divisor)
-
-
-def _bounds(rows: Iterable[Polynomial], variable: str) -> tuple[list[Polynomial], list[Polynomial]]:
-    lows, highs = [], []
-    for row in rows:
-        if slope := row.slope(variable):
-            bound = -row.substitute({variable: ZERO}) / slope
-            lows += [-floor(-bound)] if slope > 0 else []
-            highs += [floor(bound)] if slope < 0 else []
-    return lows, highs
 
 
 def _ordered(term: Term) -> tuple[list[str], Rows]:

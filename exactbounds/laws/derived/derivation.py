@@ -1,0 +1,99 @@
+"""The counts of splits behind the formulas, as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property, lru_cache
+
+from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
+from exactbounds.families.model import Family
+from exactbounds.laws.derived.naming import Naming
+from exactbounds.laws.derived.structure import Structure
+from exactbounds.prover.rewriting.atoms import equal, opaque
+from exactbounds.prover.rewriting.normal import collected
+from exactbounds.prover.rewriting.polynomials import Atom, Polynomial, symbol
+from exactbounds.prover.rewriting.reading import terms_of
+from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.simplifying import MOST_VARIABLES, depth, simplified
+from exactbounds.prover.rewriting.terms import Term
+
+
+class Derivation(Structure):
+    """A family with its splits counted. Marks, where there are any, are (train, errors)."""
+
+    @cached_property
+    def raw(self) -> list[Term]:
+        """The joint law as it is counted."""
+        return self.placed(self.tally, with_fixed_errors=True)
+
+    @cached_property
+    def cells(self) -> list[Term]:
+        """The joint law, simplified."""
+        return simplified(self.raw, self.context)
+
+    @cached_property
+    def members(self) -> Naming:
+        """Algorithms named one by one, as far as a few letters can."""
+        return Naming(self, by_position=True)
+
+    @cached_property
+    def classes(self) -> Naming:
+        """Algorithms named by their indices."""
+        return Naming(self, by_position=False)
+
+    def at_cell(self, train: str, control: str) -> list[Term]:
+        """The splits whose choice makes these numbers of training and control errors."""
+        return self._pinned(self.cells, symbol(train), symbol(train) + symbol(control))
+
+    def at_layer(self, letter: str, raw: bool = False) -> list[Term]:
+        """The splits whose choice makes `letter` errors more than the best algorithm."""
+        terms = [term.marked(term.marks[1] - self.least) for term in self.placed(self.tally)]
+        return self._pinned(terms if raw else simplified(terms, self.context), symbol(letter))
+
+    def _pinned(self, terms: Iterable[Term], *values: Polynomial) -> list[Term]:
+        pinned = [
+            term.marked().where(
+                *(r for pair in zip(term.marks, values, strict=True) for r in equal(*pair))
+            )
+            for term in terms
+        ]
+        return collected(pinned, self.context) if depth(pinned) <= MOST_VARIABLES else pinned
+
+    @cached_property
+    def mean(self) -> list[Term]:
+        """The sum of delta over the splits. It adds over the factors; fixed errors add 0."""
+        terms = []
+        for factor in self.factors:
+            weighted = map(self.times_delta, self.placed(factor.tally))
+            means = simplified(weighted, self.context, with_tails=True)
+            terms += [term.scaled(factor.copies) for term in means]
+        return terms
+
+    def times_delta(self, term: Term) -> Term:
+        """The term times (errors - train)/k - train/ell."""
+        train, errors = term.marks
+        gap = errors * self.ell - train * self.L
+        return term.marked() * Term(coefficient=gap, divisors=(self.ell, self.L - self.ell))
+
+    def times(self, term: Term, expression: Node) -> list[Term]:
+        """The term times an expression in train, control, delta, L, ell and k."""
+        train, control = term.marks[0].tree, (term.marks[1] - term.marks[0]).tree
+        L, ell, k = self.L.tree, self.ell.tree, (self.L - self.ell).tree
+        values = {"train": train, "control": control, "delta": control / k - train / ell}
+        node = tree.substitute(expression, {**values, "L": L, "ell": ell, "k": k})
+        with suppress(TooManyCasesError):
+            parts = terms_of(node)
+            atoms = (name for part in parts for name in part.names if isinstance(name, Atom))
+            total = not any(name.kind in ("opaque", "power") for name in atoms)
+            if total and all(part.is_defined(self.context) for part in parts):
+                return [term.marked() * part for part in parts]
+        # The expression may have no value off the range, so it must stay where it is.
+        return [term.marked().scaled(opaque(node)).where(*term.support)]
+
+
+@lru_cache(maxsize=128)
+def derivation(family: Family, ell: Node, method: str) -> Derivation:
+    """The one derivation that all equal laws share."""
+    return Derivation(family, ell, method)

@@ -1,0 +1,200 @@
+"""The theorem about a family: its hypotheses, its formulas, and what the prover makes of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
+from exactbounds.errors import LimitError, UnfinishedError
+from exactbounds.families.model import Family
+from exactbounds.laws.derived.formulas import Formulas, summed_over
+from exactbounds.laws.derived.naming import IndexRange
+from exactbounds.laws.derived.probability import share
+from exactbounds.printing.escaping import escape
+from exactbounds.printing.latex import display, inline
+from exactbounds.printing.style import Style
+from exactbounds.prover.rewriting.writing import stated
+
+if TYPE_CHECKING:
+    from exactbounds.prover.verdict import Verdict
+
+DEFAULT_SECONDS = 10
+
+_CLAIMS = {
+    "total": "the sum of P is 1",
+    "P": "P equals its raw count",
+    "Q": "Q equals its raw count",
+    "eof": "EOF equals its raw count",
+}
+_CHOICES = {
+    "pessimistic": "one with the most errors in all",
+    "optimistic": "one with the fewest errors in all",
+    "randomized": "one at random",
+}
+
+
+class Chances(NamedTuple):
+    """P in the letters of `ranges`: whole, and as (condition, value) if it falls into cases."""
+
+    meaning: str
+    ranges: tuple[IndexRange, ...]
+    whole: Node
+    cases: tuple[tuple[Node, Node], ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Theorem:
+    """The formulas of one family and method.
+
+    `verdicts` has the keys "total" (the sum of P is 1), and "P", "Q" and "eof" (the formula equals
+    the sum that the counting step gave, before any simplification).
+    """
+
+    family: Family
+    ell: Node
+    method: str
+    domain: tuple[Node, ...]
+    chances: Chances
+    Q: Node
+    eof: Node
+    verdicts: Mapping[str, Verdict]
+
+    def __repr__(self) -> str:
+        meaning, ranges, whole, cases = self.chances
+        name = f"P({', '.join(each.name for each in ranges)})" if ranges else "P"
+        rows = [f"  {name} = {value}   if {condition}" for condition, value in cases]
+        lines = [
+            f"Theorem for {self._subject()}, {self.method} method",
+            *([f"Family: {_blocks(self.family)}"] if self.family.name else []),
+            *([f"Given: {', '.join(map(str, self.domain))}"] if self.domain else []),
+            "",
+            f"The probability that {meaning}{_scope(ranges, str)}:",
+            *([*rows, f"  {name} = 0   otherwise"] if cases else [f"  {name} = {whole}"]),
+            "The probability of overfitting, for any eps:" if self._has_eps else "Overfitting:",
+            f"  Q = {self.Q}",
+            "The mean overfitting:",
+            f"  EOF = {self.eof}",
+            "",
+            *(f"{v.status}: {_CLAIMS[key]}{_caveat(v)}" for key, v in self.verdicts.items()),
+        ]
+        return "\n".join(lines)
+
+    @property
+    def _has_eps(self) -> bool:
+        return "eps" in tree.free_symbols(self.Q)
+
+    def _subject(self) -> str:
+        return str(self.family) + f" with ell = {self.ell}" * (self.ell != tree.Symbol("ell"))
+
+    def as_json(self) -> dict[str, object]:
+        """The theorem as plain data, with formulas as claim text."""
+        return {
+            "family": str(self.family),
+            "method": self.method,
+            "given": [str(relation) for relation in self.domain],
+            "indices": {name: [str(low), str(high)] for name, low, high in self.chances.ranges},
+            "P": str(self.chances.whole),
+            "Q": str(self.Q),
+            "eof": str(self.eof),
+            "verdicts": {key: verdict.as_json() for key, verdict in self.verdicts.items()},
+        }
+
+    def latex(self, style: str = "C", **options: Any) -> str:
+        r"""A `theorem` environment, for a document with amsmath and `\newtheorem{theorem}`.
+
+        `style` and the options `letters`, `macros`, `abbreviate` and `width` are those of `latex`.
+        """
+        chosen = Style(style, **options)
+        meaning, ranges, _, cases = self.chances
+
+        def math(node: Node) -> str:
+            return f"${inline(node, chosen)}$"
+
+        given = f" Let {', '.join(map(math, self.domain))}." if self.domain else ""
+        verdicts = (f"{_CLAIMS[key]}: {v.status}{_caveat(v)}" for key, v in self.verdicts.items())
+        lines = [
+            rf"\begin{{theorem}}[{{{escape(self._subject())}}}]",
+            rf"Take the family \texttt{{{escape(_blocks(self.family))}}}.{given}",
+            f"Among the algorithms with the fewest training errors, the {self.method} method",
+            f"chooses {_CHOICES[self.method]}. Let $P$ be the probability that",
+            f"{escape(meaning)}{_scope(ranges, math)}. Then",
+            display(list(self._equations(chosen)), chosen),
+            *(["In all other cases $P = 0$."] if cases else []),
+            r"\end{theorem}",
+            "",
+            rf"\noindent\emph{{Machine verdicts.}} {escape('; '.join(verdicts))}.",
+        ]
+        return "\n".join(lines)
+
+    def _equations(self, style: Style) -> Iterator[tuple[str, Node]]:
+        _, ranges, whole, cases = self.chances
+        name = "P" + f"_{{{', '.join(style.letter(each.name) for each in ranges)}}}" * bool(ranges)
+        for condition, value in cases:
+            yield rf"\text{{if }} {inline(condition, style)}\colon\ {name}", value
+        yield from [] if cases else [(name, whole)]
+        yield rf"Q_{{{style.letter('eps')}}}" if self._has_eps else "Q", self.Q
+        yield r"\mathrm{EOF}", self.eof
+
+
+def _blocks(family: Family) -> str:
+    blocks = ", ".join(map(str, family.blocks))
+    where = f" where {family.description.where}" if family.where else ""
+    return blocks + where + (f", layers = {family.layers}" if family.layers else "")
+
+
+def _scope(ranges: tuple[IndexRange, ...], write: Callable[[Node], str]) -> str:
+    return f", for {', '.join(write(each.relation) for each in ranges)}" if ranges else ""
+
+
+def _caveat(verdict: Verdict) -> str:
+    if verdict.status == "checked":
+        return f" (no proof; no failure in {verdict.checked})"
+    return "" if verdict.status == "proved" else f" ({'; '.join(verdict.details()[:2])})"
+
+
+def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
+    """Derive the formulas, and give the prover `seconds` for each of the four claims."""
+    from exactbounds.prover.proving import prove
+
+    work, Q, eof = formulas.derivation, formulas.Q(eps), formulas.eof()
+    chances, raw_P = _chances(formulas)
+    inside = [each.relation for each in chances.ranges]
+    claims = {
+        "total": (summed_over(chances.whole, chances.ranges), tree.Num(1), []),
+        "P": (chances.whole, raw_P, inside),
+        "Q": (Q, formulas.raw_Q(eps), []),
+        "eof": (eof, share(map(work.times_delta, work.raw), work.sample), []),
+    }
+    integers = {*formulas.parameters, *(each.name for each in chances.ranges)}
+    verdicts = {}
+    for key, (left, right, more) in claims.items():
+        claim, given = tree.compare(left, "==", right), [*formulas.domain, *more]
+        named = integers & tree.RATIONAL_SYMBOLS & tree.free_symbols(claim, *given)
+        verdicts[key] = prove(claim, given, seconds=seconds, integer=named)
+    return Theorem(
+        formulas.family, formulas.ell, formulas.method, formulas.domain, chances, Q, eof, verdicts
+    )
+
+
+def _chances(formulas: Formulas) -> tuple[Chances, Node]:
+    """P and its raw count. Where indices cannot name the algorithms, P is that of a layer."""
+    work = formulas.derivation
+    try:
+        members, whole = work.members, formulas.P()
+    except (UnfinishedError, LimitError):
+        layer = formulas.extra_range
+        meaning = f"the chosen algorithm makes {layer.name} errors more than the best"
+        raw = share(work.at_layer(layer.name, raw=True), work.sample)
+        return Chances(meaning, (layer,), formulas.extra_errors()), raw
+    meaning = "the chosen algorithm has these indices" if members.ranges else "it is chosen"
+    for index, letter in members.positions.items():
+        meaning += f" ({letter} is the position of its error in the block of {index}, or 0)"
+    cases = tuple(
+        (stated(rows, members.context), share(terms, members.sample_within(rows)))
+        for rows, terms in members.table
+        if rows
+    )
+    return Chances(meaning, members.ranges, whole, cases), share(members.raw, members.sample)
