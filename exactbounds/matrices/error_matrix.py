@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -155,8 +155,8 @@ def _rectangle(lines: Any, outer: str) -> NDArray[Any]:
     """`lines` as a two-dimensional array with at least one cell."""
     if hasattr(lines, "toarray"):  # a SciPy sparse matrix
         lines = lines.toarray()
-    if isinstance(lines, str | bytes) or not isinstance(lines, Iterable):
-        raise InputError(f"expected the {outer}s of a matrix; use read_matrix for a file")
+    if isinstance(lines, str | bytes | Mapping | Set) or not isinstance(lines, Iterable):
+        raise InputError(f"expected the {outer}s of a matrix, in order; use read_matrix for a file")
     if not hasattr(lines, "__array__"):
         lines = [list(line) if isinstance(line, str) else line for line in lines]
         lengths = [len(line) if hasattr(line, "__len__") else 1 for line in lines]
@@ -196,7 +196,8 @@ def _check_classes(predicted: set[object], true: set[object]) -> None:
             raise InputError(f"the {name} have a missing value")
     strangers = predicted - true
     scores = [each for each in strangers if isinstance(each, float) and not each.is_integer()]
-    if scores or (strangers == predicted and len(true) > 1):
+    recoded = len(true) > 1 and (strangers == predicted or len(predicted) == len(true) == 2)
+    if scores or (strangers and recoded):
         raise InputError(
             f"the predictions must be classes like the labels, but {min(map(repr, strangers))} "
             f"is not like {min(map(repr, true))}"

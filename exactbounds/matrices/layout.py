@@ -19,6 +19,7 @@ _NOT_A_BIT = 2
 _WORDS = {"true": 1, "false": 0, "истина": 1, "ложь": 0, "wahr": 1, "falsch": 0}
 
 _BIT = re.compile(r"\+?([01])(?:[.,]0*)?(?:e[-+]?0+)?|-(0)(?:[.,]0*)?(?:e[-+]?0+)?")
+_WHOLE = re.compile(r"[-+]?\d+(?:[.,]0*)?")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 
 _HEADER_OPTION = "--header or --no-header (header=True or False in Python)"
@@ -89,7 +90,10 @@ def _usual_width(rows: list[Row]) -> int:
 
 
 def _has_names(rows: list[Row], width: int) -> bool:
-    return width > 1 and _are_names([row.cells[0] for row in rows])
+    """Whether the first cells are names or whole numbers, not a column of scores."""
+    cells = [row.cells[0] for row in rows]
+    scores = any(_NUMBER.fullmatch(cell) and not _WHOLE.fullmatch(cell) for cell in cells)
+    return width > 1 and _are_names(cells) and not scores
 
 
 def _is_heading(row: Row, width: int, named: bool) -> bool:
@@ -113,20 +117,25 @@ def _split_heading(
         if header is False and len(rows[start].cells) == width:
             break
         start += 1
+        if (
+            not any(map(_is_word, rows[start - 1].cells[named:]))
+            and len(rows[start - 1].cells) == width
+        ):
+            break  # a second row of numbers is no heading
     has_header = start > 0 and len(rows[start - 1].cells) >= width - named
     if start < len(rows) and not has_header and header is not False:
-        start += header or _is_numbered_header(sheet, rows[start:], named)
+        start += header or _is_numbered_header(sheet, rows[start:], width, named)
     if start == len(rows):
         raise InputError(f"{sheet.path} has no rows of 0 and 1 (1 is an error)")
     return (rows[start - 1] if start else None), rows[start:]
 
 
-def _is_numbered_header(sheet: Sheet, rows: list[Row], named: bool) -> bool:
+def _is_numbered_header(sheet: Sheet, rows: list[Row], width: int, named: bool) -> bool:
     """Whether the first row is the header `0,1` or `0`, which looks like data."""
     first, *body = rows
     cornered = not first.cells[0] and _counts_up([row.cells[0] for row in body])
     cells = first.cells[named or cornered :]
-    if not body or cells not in (["0"], ["0", "1"]):
+    if not body or len(first.cells) != width or cells not in (["0"], ["0", "1"]):
         return False
     if not first.cells[0]:
         return True

@@ -181,6 +181,7 @@ def _lesser(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
 def _check_size(contest: Contest) -> None:
     k, errors = contest.splits.k, contest.errors
     cells = int(((np.minimum(errors, k) + 1) * (np.minimum(contest.n - errors, k) + 1)).sum())
+    cells += contest.n * min(contest.n, k)  # Pascal's triangle
     if cells > MAX_CELLS:
         raise UnfinishedError(
             f"{contest.D} algorithms that disagree on {contest.n} objects need a table of "

@@ -95,9 +95,10 @@ class OwnMethod:
         return self.on_splits((line for block in blocks for line in block.members()), deadline)
 
     def _algorithm(self, answer: Any) -> tuple[Algorithm, Bits]:
-        if self.matrix is not None and isinstance(answer, Integral) and int(answer) in self.columns:
-            return int(answer), self.matrix.array[:, int(answer)]
         vector = np.asarray(answer)
+        is_position = vector.shape == () and vector.dtype.kind in "iu"
+        if self.matrix is not None and is_position and int(answer) in self.columns:
+            return int(answer), self.matrix.array[:, int(answer)]
         if vector.shape == (self.splits.L,) and ((vector == 0) | (vector == 1)).all():
             return tuple(vector.astype(int).tolist()), vector.astype(bool)
         position = f"a column's position below {len(self.columns)}, or " if self.columns else ""

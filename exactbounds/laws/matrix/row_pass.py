@@ -16,7 +16,7 @@ from exactbounds.laws.matrix.tally import Tally, shared
 from exactbounds.matrices.error_matrix import Bits, Integers
 
 _BEATEN = -(1 << 40)
-_NANOSECONDS_PER_LINE = 200
+_NANOSECONDS_PER_LINE = 200  # and more as the counts grow long
 _NANOSECONDS_PER_PAIR = 2
 
 
@@ -30,7 +30,8 @@ class _Progress(NamedTuple):
 def pass_over_rows(contest: Contest, budget: float) -> Tally | None:
     """The winners of all placements, or None if that looks like more than `budget` nanoseconds."""
     D = contest.D
-    if contest.n * D * D * _NANOSECONDS_PER_PAIR > budget:
+    most_classes = min(contest.n, 1 << min(D, 32))
+    if (contest.n * D + most_classes**2) * D * _NANOSECONDS_PER_PAIR > budget:
         return None
     classes, sizes = _ordered_classes(contest.columns.T)
     errs = contest.columns.astype(np.int64)
@@ -41,7 +42,7 @@ def pass_over_rows(contest: Contest, budget: float) -> Tally | None:
     placed = 0
     for done, (row, size) in enumerate(zip(classes, sizes.tolist(), strict=True)):
         work = (size + 1) * (
-            len(progress.tally.ways) * _NANOSECONDS_PER_LINE
+            len(progress.tally.ways) * (_NANOSECONDS_PER_LINE + (placed + size) // 4)
             + len(progress.states) * D * (D + 20) * _NANOSECONDS_PER_PAIR
         )
         if work * (len(classes) - done + 1) / 2 > budget:
