@@ -87,19 +87,23 @@ class Cases:
     def _drawn(self, sizes: tuple[int, ...]) -> Iterator[Point]:
         seen = []
         for seed, size in enumerate(sizes):
-            point = self._telling_point(size, Random(seed))
+            point = self._telling_point(size, 1 + seed % 2, Random(seed))
             if point and point not in seen:
                 seen.append(point)
                 yield from self._with_telling_eps(point, Random(seed))
 
-    def _telling_point(self, size: int, rng: Random) -> Point | None:
-        """A random point that the domain allows as drawn, or else the one with fewest 0s and 1s."""
+    def _telling_point(self, size: int, least: int, rng: Random) -> Point | None:
+        """A random point that the domain allows as drawn, or else the one with fewest 0s and 1s.
+
+        Each further draw has more objects, to make room for a large family.
+        """
         moved = []
         for draw in range(_DRAWS):
-            likely = {name: rng.randint(1, 1 + size // 4) for name in sorted(self.space.chosen)}
-            margin = size // 3 if draw < _DRAWS // 3 else 2
-            likely["ell"] = rng.randint(margin, size - margin)
-            likely |= dict.fromkeys(self._size_names, size)
+            likely = {name: rng.randint(least, 1 + size // 4) for name in sorted(self.space.chosen)}
+            L = size + max(0, draw - _DRAWS // 2) * size // 3
+            margin = L // 3 if draw < _DRAWS // 4 else 2
+            likely["ell"] = rng.randint(margin, L - margin)
+            likely |= dict.fromkeys(self._size_names, L)
             if point := self.space.far(size, rng, likely):
                 if likely.items() <= point.items():
                     return point

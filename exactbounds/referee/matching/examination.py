@@ -28,7 +28,10 @@ def examine(trial: Trial, seconds: float) -> Finding:
     sweep = trial.sweep(QUICK)
     if sweep.failure:
         return Finding(trial, sweep.failure)
-    known, note = trial.first_failure(trial.cases.typical), ""
+    known = trial.first_failure(trial.cases.typical) or trial.first_failure(
+        trial.cases.large, QUICK
+    )
+    note = ""
     if not (known or sweep.undefined):
         verdict = proof(trial.formula.node, trial.reading, seconds)
         if verdict.status == "proved":

@@ -17,8 +17,7 @@ from exactbounds.referee.matching.targets import derivation
 
 def derived_formula(reading: Reading, seconds: float) -> Node:
     """The target's own formula. Raises `UnfinishedError` if there is none within the time."""
-    blocks = reading.target.family.blocks
-    copies = tree.free_symbols(*(block.copies for block in blocks if block.copies))
+    copies = reading.target.copies
     numbers = {}
     for hypothesis in reading.hypotheses:
         match hypothesis:

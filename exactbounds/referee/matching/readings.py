@@ -18,7 +18,14 @@ from exactbounds.families.model import Family
 from exactbounds.referee.matching.question import SIZES, Question, bounds_eps_below
 from exactbounds.referee.matching.targets import Target, target
 
-_OTHER_LETTERS = {"ell": {"l", "n"}, "L": {"N", "n"}, "step": {"rho"}, "h": {"p"}, "t": {"d"}}
+_OTHER_LETTERS = {
+    "ell": {"l", "n"},
+    "L": {"N", "n"},
+    "step": {"rho"},
+    "h": {"p"},
+    "t": {"d"},
+    "u": {"d"},
+}
 
 _SPECIAL_CASES = {
     "D": [parse("D >= L - ell")],
@@ -79,9 +86,10 @@ class Reading:
 
     def authors_point(self, case: Mapping[str, Value]) -> dict[str, Value]:
         """A case under the author's names, with the parameters that the formula lacks."""
+        roles = {self._names[symbol]: symbol for symbol in case} | dict(self.roles)
+        values = {self._names[symbol]: case[symbol] for symbol in case} | self.point(case)
         order = [*self.target.roles]
-        named = {self._names[symbol]: case[symbol] for symbol in sorted(case, key=order.index)}
-        return named | self.point(case)
+        return {n: values[n] for n in sorted(values, key=lambda n: order.index(roles[n]))}
 
     def authors_tree(self, node: Node) -> Node:
         """A tree in the target's symbols, under the author's names."""
@@ -154,15 +162,25 @@ def _variants(named: Family) -> tuple[Family, ...]:
 def _completions(asked: Question, of: Target, roles: dict[str, str]) -> Iterator[Reading]:
     """The readings with these roles. An index that has no letter is 0."""
     strangeness = sum(_strangeness(letter, role) for letter, role in roles.items())
-    strangeness += 3 * max(0, 2 - len({*SIZES} & {*roles.values()}))
+    sizes = [letter for letter, role in roles.items() if role in SIZES]
+    strangeness += 3 * max(0, 2 - len(sizes)) + 3 * (len(sizes) == 3 and "k" not in sizes)
     for whole in _with_hypothesis_letters(asked, of, roles):
-        unnamed = (name for name, _, _ in of.index_ranges if name not in whole.values())
+        unnamed = [name for name, _, _ in of.index_ranges if name not in whole.values()]
         stated = _translated(asked.given, of, whole)
         stated += tuple(tree.compare(tree.Symbol(name), "==", 0) for name in unnamed)
         hidden = [name for name in of.parameters if name not in whole.values()]
-        options = () if asked.settled else (_SPECIAL_CASES.get(name, ()) for name in hidden)
-        for special in product(*options):
-            yield Reading(of, whole, (*stated, *special), strangeness + 2 * len(hidden))
+        lacking = 2 * len(hidden if of.quantity == "Q" else unnamed)
+        for special in _special_cases(of, [] if asked.settled else hidden):
+            yield Reading(of, whole, (*stated, *special), strangeness + lacking + len(special))
+
+
+def _special_cases(of: Target, hidden: list[str]) -> Iterator[tuple[Node, ...]]:
+    """The hypotheses under which a formula can do without the parameters `hidden`."""
+    if of.quantity == "Q":
+        yield from product(*(_SPECIAL_CASES.get(name, ()) for name in hidden))
+    else:  # P and the EOF often do not depend on a parameter at all
+        yield ()
+        yield from product(_SPECIAL_CASES["D"] if "D" in hidden else ())
 
 
 def _is_usual(letter: str, role: str) -> bool:
@@ -177,7 +195,8 @@ def _known_roles(asked: Question, of: Target, letters: tuple[str, ...]) -> dict[
     """The roles that are beyond doubt; None if the target lacks one of them."""
     by_key = {name_key(role): role for role in of.roles}
     plain = of.roles if asked.literal else {"L", "ell", "eps", *(of.fixed - {"D2", "step"})}
-    literal = {*plain} - {*asked.pinned.values()}
+    control = {"k"} if {"L", "ell"} <= {*letters} else set()
+    literal = {*plain, *control} - {*asked.pinned.values()}
     known = {}
     for letter in letters:
         if letter in asked.pinned:

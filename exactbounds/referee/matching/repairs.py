@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from time import process_time
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError, UnfinishedError
 from exactbounds.laws.law import METHODS
 from exactbounds.prover.conditions import likely_conditions
-from exactbounds.prover.edits import edits
+from exactbounds.prover.edits import Edit, edits
 from exactbounds.prover.verdict import Repair
 from exactbounds.referee.matching.proofs import derived_formula, proof
 from exactbounds.referee.matching.readings import Reading
@@ -23,6 +23,8 @@ from exactbounds.referee.matching.trials import QUICK, Formula, Trial
 _SEARCH_SECONDS = 4
 _PROOF_SECONDS = 3
 _GUESSES = 8
+_LONGEST_QUOTED = 400
+_WEIGHT_OF_TYPICAL = 40  # a hypothesis should keep these, more than the many tiny cases
 
 
 class Change(NamedTuple):
@@ -39,8 +41,11 @@ class _Slip(NamedTuple):
 
 
 def repairs(formula: Node, reading: Reading, failing: Point) -> list[Repair]:
-    """The likeliest change of each kind or, if there is none, the derived formula itself."""
-    found = list(changes(formula, reading, failing)) or list(_replacement(reading))
+    """Another method and an edit; failing those, a hypothesis and the derived formula itself."""
+    others = (method for method in METHODS if method != reading.target.method)
+    methods = (Change(f"for the {m} method", formula, reading.with_method(m)) for m in others)
+    found = _first_right(methods) + _first_right(_edited(formula, reading, failing))
+    found = found or [*_first_right(_restricted(formula, reading)), *_replacement(reading)]
     return [
         Repair(
             change.description,
@@ -52,16 +57,18 @@ def repairs(formula: Node, reading: Reading, failing: Point) -> list[Repair]:
     ]
 
 
-def changes(formula: Node, reading: Reading, failing: Point) -> Iterator[Change]:
-    """At most one change of each kind, for a formula that is wrong in the case `failing`."""
-    others = (method for method in METHODS if method != reading.target.method)
-    kinds = (
-        (Change(f"for the {m} method", formula, reading.with_method(m)) for m in others),
-        _edited(formula, reading, failing),
-        _restricted(formula, reading),
-    )
-    for kind in kinds:
-        yield from islice(filter(_is_right, kind), 1)
+def first_mendable(trials: Sequence[Trial]) -> Trial | None:
+    """The trial, of several on one formula, whose typical cases the likeliest edit puts right."""
+    for edit in _edits(trials[0].formula.node, trials[0].reading, _SEARCH_SECONDS / 2):
+        edited = Formula(edit.tree)
+        for trial in trials:
+            if Trial(edited, trial.reading, trial.cases).is_plausible():
+                return trial
+    return None
+
+
+def _first_right(changes: Iterator[Change]) -> list[Change]:
+    return list(islice(filter(_is_right, changes), 1))
 
 
 def _is_right(change: Change) -> bool:
@@ -75,25 +82,29 @@ def _is_right(change: Change) -> bool:
 def _edited(formula: Node, reading: Reading, failing: Point) -> Iterator[Change]:
     """The edits that put the failing case right."""
     point, truth = reading.point(failing), reading.target.value(failing)
-    deadline = process_time() + _SEARCH_SECONDS
-    for edit in chain(_counting_slips(formula, reading), edits(formula)):
-        if process_time() > deadline:
-            return
+    for edit in _edits(formula, reading, _SEARCH_SECONDS):
         with suppress(LimitError, UnfinishedError):
             if Formula(edit.tree)(point) == truth:
                 yield Change(edit.description, edit.tree, reading)
+
+
+def _edits(formula: Node, reading: Reading, seconds: float) -> Iterator[Edit | _Slip]:
+    deadline = process_time() + seconds
+    found = chain[Edit | _Slip](_counting_slips(formula, reading), edits(formula))
+    return takewhile(lambda _: process_time() < deadline, found)
 
 
 def _counting_slips(formula: Node, reading: Reading) -> Iterator[_Slip]:
     """The slips that come of confusing a share of the splits with their number."""
     counted = _with_counted_tails(formula)
     total = reading.authors_tree(tree.call("C", reading.target.family.L, tree.Symbol("ell")))
+    factor = "with each H(n, r, ...) multiplied by C(n, r)"
     if counted != formula:
-        factor = "with each H(n, r, ...) multiplied by C(n, r)"
         yield _Slip(factor, counted)
+    if tree.free_symbols(total) <= tree.free_symbols(formula):
+        yield _Slip(f"with the whole divided by {total}", formula / total)
+        yield _Slip(f"with the whole multiplied by {total}", formula * total)
         yield _Slip(f"{factor}, and the whole divided by {total}", counted / total)
-    yield _Slip(f"with the whole divided by {total}", formula / total)
-    yield _Slip(f"with the whole multiplied by {total}", formula * total)
 
 
 def _with_counted_tails(node: Node) -> Node:
@@ -105,7 +116,8 @@ def _with_counted_tails(node: Node) -> Node:
 def _restricted(formula: Node, reading: Reading) -> Iterator[Change]:
     """The hypotheses that shut out every failing case that was tried, and keep many others."""
     trial = Trial(Formula(formula), reading)
-    outcomes = [*trial.outcomes(trial.small_cases(), QUICK), *trial.outcomes(trial.cases.typical)]
+    typical = [*trial.outcomes(trial.cases.typical), *trial.outcomes(trial.cases.large, QUICK)]
+    outcomes = [*trial.outcomes(trial.small_cases(), QUICK), *typical * _WEIGHT_OF_TYPICAL]
     holding, failing = [], []
     for outcome in outcomes:
         case = {**outcome.case, "k": trial.cases.objects(outcome.case) - outcome.case["ell"]}
@@ -128,6 +140,7 @@ def _restricted(formula: Node, reading: Reading) -> Iterator[Change]:
 def _replacement(reading: Reading) -> Iterator[Change]:
     with suppress(LimitError, UnfinishedError):
         derived = derived_formula(reading, _PROOF_SECONDS)
-        complete = reading.with_every_letter()
         written = reading.authors_tree(derived)
-        yield Change(f"with the derived formula in its place: {written}", written, complete)
+        shown = f": {written}" if len(str(written)) <= _LONGEST_QUOTED else ""
+        description = f"with the derived formula in its place{shown}"
+        yield Change(description, written, reading.with_every_letter())

@@ -15,12 +15,15 @@ from exactbounds.referee.matching.examination import Finding, examine
 from exactbounds.referee.matching.match import Match
 from exactbounds.referee.matching.question import Question, question
 from exactbounds.referee.matching.readings import readings
+from exactbounds.referee.matching.repairs import first_mendable
 from exactbounds.referee.matching.trials import Formula, Trial
 from exactbounds.referee.matching.wording import unexplained, verdict_on
 
 _PLAINEST = 12  # so many readings are followed even into a domain with no typical case
 _WEIGHED = 120  # the nearest is looked for among so many of the plainest readings
-_WEIGHT_OF_STRANGENESS = 0.06  # against closeness, which runs from -1 to 1
+_WEIGHT_OF_STRANGENESS = 0.1  # against closeness, which runs from -1 to 1
+_CLOSE = 0.5
+_FINALISTS = 12  # unless one is close, the one that a single edit mends is the nearest
 
 
 def identify(
@@ -118,4 +121,7 @@ class _Search:
             if scores and (process_time() > self.deadline or max(scores.values()) >= 1 - handicap):
                 break
             scores[trial] = trial.closeness() - handicap
-        return max(scores, key=scores.__getitem__)
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_FINALISTS]
+        if len(best) == 1 or best[0].closeness() > _CLOSE or process_time() > self.deadline:
+            return best[0]
+        return first_mendable(best) or best[0]

@@ -54,14 +54,15 @@ class Target:
             return ()
         from exactbounds.laws.derived import Formulas
 
-        return tuple(Formulas(self.family, None, self.method).index_ranges)
+        return Formulas(self.family, None, self.method).index_ranges
 
     @cached_property
     def roles(self) -> dict[str, Node]:
         """What a letter can mean, by its usual name: k is L - ell, and a fixed h is its value."""
-        symbols = ["ell", *self.family.parameters, *(name for name, _, _ in self.index_ranges)]
+        symbols = [*self.symbols, *(name for name, _, _ in self.index_ranges)]
         return {
             "L": self.family.L,
+            "ell": _ELL,
             "k": self.family.L - _ELL,
             **{name: tree.substitute(tree.Symbol(name), self.family.values) for name in self.fixed},
             **{name: tree.Symbol(name) for name in symbols + ["eps"] * (self.quantity == "Q")},
@@ -73,12 +74,25 @@ class Target:
         return frozenset(self.family.values).difference(self.family.parameters)
 
     @cached_property
+    def copies(self) -> frozenset[str]:
+        """The symbols, such as h, that say how many times a block is repeated."""
+        return tree.free_symbols(*(block.copies for block in self.family.blocks if block.copies))
+
+    @cached_property
     def domain(self) -> tuple[Node, ...]:
-        """Where the quantity has a meaning."""
+        """Where the quantity has a meaning, with at least one copy of each block."""
         ranges = [(tree.Num(1), _ELL, self.family.L - 1)]
         ranges += [(lo, tree.Symbol(name), hi) for name, lo, hi in self.index_ranges]
         sizes, *indices = (tree.Compare(sides, ("<=", "<=")) for sides in ranges)
-        return (sizes, *self.family.domain, *indices)
+        stronger = {
+            tree.compare(count, ">=", 0): tree.compare(count, ">=", 1)
+            for count in map(tree.Symbol, self.copies)
+        }
+        return (
+            sizes,
+            *(stronger.get(relation, relation) for relation in self.family.domain),
+            *indices,
+        )
 
     @cached_property
     def _selection_formula(self) -> Node:

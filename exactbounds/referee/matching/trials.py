@@ -123,12 +123,9 @@ class Trial:
 
     def closeness(self) -> float:
         """From -1 to 1: how often the two agree in typical cases, less how far apart they are."""
-        scores = [
-            _score(outcome)
-            for outcome in self.outcomes(self.cases.typical, QUICK)
-            if not (outcome.agrees and outcome.truth == 0)  # as nearly any two formulas do
-        ]
-        return sum(scores) / len(scores) if scores else -1.0
+        outcomes = list(self.outcomes(self.cases.typical, QUICK))
+        telling = [o for o in outcomes if not (o.agrees and o.truth == 0)]  # any two agree on 0
+        return sum(map(_score, telling)) / max(len(telling), 1) if outcomes else -1.0
 
     def sweep(self, steps: int) -> Sweep:
         """Go through the small cases until one fails or the steps run out."""
