@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from exactbounds.matrices.reading import read_matrix as read_matrix
     from exactbounds.matrices.symmetry import Symmetry as Symmetry
     from exactbounds.prover.proving import prove as prove
+    from exactbounds.prover.simplifying import simplify as simplify
     from exactbounds.prover.verdict import Verdict as Verdict
     from exactbounds.referee.matching.checking import check as check
     from exactbounds.referee.section import Cases as Cases
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from exactbounds.tex.formulas import parse_latex as parse_latex
 
 _HOMES = {
+    "simplify": "prover.simplifying",
     "prove": "prover.proving",
     "Verdict": "prover.verdict",
     "check": "referee.matching.checking",
