@@ -50,7 +50,8 @@ class Space:
     ) -> None:
         symbols = tree.free_symbols(*given, *about)
         relations = [link for relation in given for link in tree.conjuncts(relation)]
-        self._computed = _definitions(relations, symbols - rationals)
+        self.definitions = _definitions(relations, symbols - rationals)
+        self._computed = {name: compiled(value) for name, value in self.definitions.items()}
         uses = Counter(name for link in relations for name in tree.free_symbols(link))
         free = symbols - rationals - self._computed.keys()
         self.chosen = sorted(free, key=lambda name: (-uses[name], name))
@@ -215,7 +216,7 @@ def _hold(tests: Iterable[Evaluator], point: Mapping[str, Value]) -> bool:
         return False
 
 
-def _definitions(relations: Iterable[Node], integers: Set[str]) -> dict[str, Evaluator]:
+def _definitions(relations: Iterable[Node], integers: Set[str]) -> dict[str, Node]:
     """The integer symbols that equations define, each in terms of symbols that none defines."""
     found: dict[str, Node] = {}
     for relation in relations:
@@ -228,7 +229,7 @@ def _definitions(relations: Iterable[Node], integers: Set[str]) -> dict[str, Eva
                     found = {n: tree.substitute(v, {side.name: value}) for n, v in found.items()}
                     found[side.name] = value
                     break
-    return {name: compiled(value) for name, value in found.items()}
+    return found
 
 
 def _outwards(ranges: Iterable[tuple[float, float]], least: int, most: int) -> Iterator[int]:

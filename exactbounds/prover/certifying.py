@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from exactbounds.claims.evaluation import compiled
 from exactbounds.errors import LimitError
 from exactbounds.prover.kernel.replaying import replay
 from exactbounds.prover.problem import Problem
+from exactbounds.prover.refutation import Refuter
 from exactbounds.prover.search import find_proof
+from exactbounds.prover.verdict import Verdict, plain_point
 
 
 class Outcome(NamedTuple):
@@ -18,6 +21,13 @@ class Outcome(NamedTuple):
     suspects: tuple[Mapping[str, Any], ...] = ()
     left: str = ""
     note: str = ""
+
+    def applied_to(self, verdict: Verdict, refuter: Refuter) -> Verdict:
+        """The verdict of the refuter, which found no failure, with what the search adds to it."""
+        if self.certificate is None:
+            return replace(verdict, left=self.left, note=self.note)
+        proved = replace(verdict, status="proved", checked="", certificate=self.certificate)
+        return replace(proved, example=plain_point(refuter.example()))
 
 
 def certify(problem: Problem, seconds: float) -> Outcome:

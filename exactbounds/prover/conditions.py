@@ -17,6 +17,7 @@ from exactbounds.errors import ExactboundsError
 _MAX_FORMS = 800
 _LEAST_SHARE = 0.3  # of the points where the claim holds, that a worthwhile condition keeps
 _SHARE_PER_TOKEN = 0.02  # a longer condition must keep this much more to come first
+_LEAST_POINTS = 4
 _MOST_JOINED = 3
 
 
@@ -47,12 +48,13 @@ def likely_conditions(
         tokens = sum(1 for relation in condition.relations for _ in tree.walk(relation))
         return share(condition) - _SHARE_PER_TOKEN * tokens
 
-    enough = [c for c in found if not c.missed and share(c) >= _LEAST_SHARE]
+    least = max(_LEAST_SHARE * len(holding), _LEAST_POINTS)
+    enough = [c for c in found if not c.missed and c.kept.bit_count() >= least]
     return [condition.relations for condition in sorted(enough, key=merit, reverse=True)]
 
 
 def _forms(claim: Node, space: Space) -> list[Affine]:
-    """Linear forms without a constant: those of the claim's binomials and limits, and short ones."""
+    """Linear forms with no constant: those of the claim's binomials and limits, and short ones."""
 
     def own() -> Iterator[Affine]:
         for node in tree.walk(claim):
@@ -85,6 +87,10 @@ def _linear_conditions(
         )
         return _Condition((_relation(form - bound, sign),), kept, missed)
 
+    counts = Counter({value: good[value].bit_count() for value in good.keys() - bad.keys()})
+    for value, count in counts.most_common(1):
+        if count >= _LEAST_SHARE * len(holding):
+            yield condition("==", value, value, value)
     least, most = min(*good, *bad), max(*good, *bad)
     for low in {max(bad) + 1, min(good)}:
         if least < low <= max(good):
@@ -92,10 +98,6 @@ def _linear_conditions(
     for high in {min(bad) - 1, max(good)}:
         if min(good) <= high < most:
             yield condition("<=", high, least, high)
-    counts = Counter({value: good[value].bit_count() for value in good.keys() - bad.keys()})
-    for value, count in counts.most_common(1):
-        if count >= _LEAST_SHARE * len(holding):
-            yield condition("==", value, value, value)
     if len(bad) <= _MOST_JOINED:
         yield from (condition("!=", value, value, value) for value in bad)
 

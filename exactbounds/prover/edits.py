@@ -28,22 +28,31 @@ class Edit(NamedTuple):
     @property
     def description(self) -> str:
         """The change in words, to follow "proved"."""
-        old, new = self.original, self.tree
-        while len(str(old)) > _CONTEXT or isinstance(old, tree.Compare | tree.Fold):
-            if type(old) is not type(new) or old.rebuilt(new.children) != new:
-                break
-            pairs = list(zip(old.children, new.children, strict=False))
-            changed = [place for place, (a, b) in enumerate(pairs) if a != b]
-            if len(changed) != 1 or len(old.children) != len(new.children):
-                break
-            before, after = pairs[changed[0]]
-            if isinstance(old, tree.Fold) and changed[0]:
-                end = "lower" if changed[0] == 1 else "upper"
-                return f"with the {end} limit of {old.index} changed from {before} to {after}"
-            if isinstance(old, tree.Call) and len(str(before)) <= _CONTEXT:
-                break
-            old, new = before, after
-        return f"with {old} changed to {new}"
+        return _described(self.original, self.tree)
+
+
+def _described(old: Node, new: Node) -> str:
+    """Quotes the smallest part around the change by which a reader can find it."""
+    parts = old.children
+    for place, part in enumerate(parts if isinstance(old, tree.Add | tree.Mul) else ()):
+        others = parts[:place] + parts[place + 1 :]
+        if new == (old.rebuilt(others) if others[1:] else others[0]) and len(str(old)) > _CONTEXT:
+            return f"without the {'term' if isinstance(old, tree.Add) else 'factor'} {part}"
+    if len(parts) == len(new.children) and old.rebuilt(new.children) == new:
+        changed = [
+            (i, a, b) for i, (a, b) in enumerate(zip(parts, new.children, strict=True)) if a != b
+        ]
+        place, before, after = changed[0]
+        if isinstance(old, tree.Fold) and place:
+            end = "lower" if place == 1 else "upper"
+            return f"with the {end} limit of {old.index} changed from {before} to {after}"
+        is_landmark = isinstance(before, tree.Call | tree.Pow | tree.Iverson | tree.Fold)
+        is_long = len(str(before if isinstance(old, tree.Call) else old)) > _CONTEXT
+        if len(changed) == 1 and (
+            is_landmark or is_long or isinstance(old, tree.Compare | tree.Fold)
+        ):
+            return _described(before, after)
+    return f"with {old} changed to {new}"
 
 
 def edits(node: Node) -> Iterator[Edit]:
@@ -61,11 +70,11 @@ def edits(node: Node) -> Iterator[Edit]:
 
 def _changes(node: Node, letters: frozenset[str], is_index: bool) -> Iterator[_Change]:
     """`is_index` says that the node is a whole argument, limit or exponent."""
-    if is_index or isinstance(node, tree.Num | tree.Add):
+    if is_index or _is_number(node) or isinstance(node, tree.Add):
         yield from ((_LIKELY if is_index else _PLAUSIBLE, _shifted(node, n)) for n in (1, -1))
         yield from ((_RARE, _shifted(node, n)) for n in (2, -2))
     yield from _own_changes(node, letters)
-    children = node.children
+    children = () if _is_number(node) else node.children
     for place, child in enumerate(children):
         is_body = isinstance(node, tree.Fold) and place == 0
         scope = letters | {node.index} if isinstance(node, tree.Fold) and is_body else letters
@@ -96,6 +105,7 @@ def _own_changes(node: Node, letters: frozenset[str]) -> Iterator[_Change]:
                 yield _RARE, tree.multiply([*factors[:place], *factors[place + 1 :]])
         case tree.Div(top, bottom):
             yield from ((_RARE, new) for new in (top, top * bottom, bottom / top))
+            yield from ((_RARE, _shifted(top, n) / bottom) for n in (1, -1))
         case tree.Call(name, args):
             if name in _TWINS:
                 yield _LIKELY, tree.Call(_TWINS[name], args)
@@ -105,6 +115,10 @@ def _own_changes(node: Node, letters: frozenset[str]) -> Iterator[_Change]:
             for place, sign in enumerate(signs):
                 for other in _OTHER_SIGNS.get(sign, ()):
                     yield _LIKELY, tree.Compare(sides, (*signs[:place], other, *signs[place + 1 :]))
+
+
+def _is_number(node: Node) -> bool:
+    return isinstance(node.operand if isinstance(node, tree.Neg) else node, tree.Num)
 
 
 def _negated(node: Node) -> Node:

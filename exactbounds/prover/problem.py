@@ -30,6 +30,11 @@ class Problem(NamedTuple):
         """The points of the domain."""
         return Space(self.given, [self.claim], self.rationals)
 
+    def substituted(self, values: Mapping[str, Node]) -> "Problem":
+        """The problem with trees in place of some integer symbols."""
+        claim, *given = (tree.substitute(node, values) for node in (self.claim, *self.given))
+        return Problem(claim, tuple(given), self.rationals)
+
 
 def read_problem(
     formula: object, given: object, rational: Iterable[object], integer: Iterable[object]

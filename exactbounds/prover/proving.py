@@ -12,7 +12,7 @@ from exactbounds.prover.problem import Problem, read_problem
 from exactbounds.prover.refutation import QUICK, THOROUGH, Refuter
 from exactbounds.prover.repair import find_repairs
 from exactbounds.prover.time_limit import checked_seconds, last_within
-from exactbounds.prover.verdict import Verdict, plain_point
+from exactbounds.prover.verdict import Verdict
 
 _PROOF_SHARE = 0.8  # of the time; the rest is kept for the thorough look
 _MARGIN = 0.9  # work stops by itself at this share of its limit, so that its worker survives
@@ -76,7 +76,7 @@ def _try_to_prove(problem: Problem, seconds: float) -> Iterator[tuple[Verdict, _
     """Ever better verdicts; each stands if time runs out before the next."""
     deadline = monotonic() + seconds
     refuter = Refuter(problem, seconds / 2)
-    example = refuter.example()
+    refuter.example()
     refuter.search(QUICK)
     verdict = refuter.verdict()
     if verdict.counterexample is not None:
@@ -86,11 +86,7 @@ def _try_to_prove(problem: Problem, seconds: float) -> Iterator[tuple[Verdict, _
     from exactbounds.prover.certifying import certify  # slow to load, and often not needed
 
     outcome = certify(problem, deadline - monotonic())
-    if outcome.certificate is None:
-        yield replace(verdict, left=outcome.left, note=outcome.note), outcome.suspects
-    else:
-        proved = replace(verdict, status="proved", checked="", certificate=outcome.certificate)
-        yield replace(proved, example=plain_point(example)), ()
+    yield outcome.applied_to(verdict, refuter), outcome.suspects
 
 
 def _look_closely(

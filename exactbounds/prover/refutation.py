@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle, islice, product
+from math import inf
 from random import Random
 from time import monotonic
 
@@ -33,7 +34,7 @@ _SURVEYED = 250
 class Refuter:
     """Tries points of a problem's domain, and keeps what it has seen."""
 
-    def __init__(self, problem: Problem, seconds: float) -> None:
+    def __init__(self, problem: Problem, seconds: float = inf) -> None:
         self.problem, self.space = problem, problem.space()
         self.false: Point | None = None
         self.undefined: Point | None = None
@@ -66,13 +67,14 @@ class Refuter:
         if self.false is not None:
             self._shrink(self.false)
 
-    def survey(self, steps: float) -> list[Point]:
-        """Try small and far points without stopping at a failure; gives those that fail."""
+    def survey(self, steps: float, centre: Point | None = None) -> list[Point]:
+        """Try small points, far ones and those around `centre`, and give all that fail."""
         failing = []
-        for points in (self.space.smallest_first(most=6), self._far_draws()):
+        near = self._scattered(centre) if centre else ()
+        for points in (self.space.smallest_first(most=6), self._far_draws(), near):
             end = self._spent + steps
             with suppress(LimitError):
-                for point in islice(filter(None, points), _SURVEYED):
+                for point in islice((p for p in points if p is not None), _SURVEYED):
                     if self._is_over(end):
                         break
                     self._try(point, steps / 4)
@@ -180,6 +182,11 @@ class Refuter:
         moves = [("", 0), *((name, step) for step in (1, -1, 2, 3) for name in chosen)]
         for (moved, step), centre in product(moves, centres):
             yield from self._nearest({n: v + step * (n == moved) for n, v in centre.items()})
+
+    def _scattered(self, centre: Point) -> Iterator[Point | None]:
+        for _ in range(_SURVEYED // 2):
+            wanted = {name: centre[name] + self._rng.randint(-2, 2) for name in self.space.chosen}
+            yield self.space.far(3, self._rng, wanted)
 
     def _nearest(self, wanted: Mapping[str, int]) -> Iterator[Point]:
         if (point := self.space.far(3, self._rng, wanted)) is not None:

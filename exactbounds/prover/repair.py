@@ -45,7 +45,7 @@ def _repairs(problem: Problem, point: Point, seconds: float) -> Iterator[tuple[R
 
     survey = Refuter(problem, seconds / 4)
     failing = [{n: mpq(v) if n in problem.rationals else v for n, v in point.items()}]
-    failing += survey.survey(QUICK)
+    failing += survey.survey(QUICK, failing[0])
     kinds = [_edited(problem, failing, survey.holding), _restricted(survey, failing)]
     if len(survey.holding) > _MOSTLY * (len(survey.holding) + len(failing)):
         kinds.reverse()
@@ -80,10 +80,16 @@ def _is_trivial(problem: Problem) -> bool:
     return any(link.sides[0] == link.sides[1] for link in links)
 
 
+def restrictions(problem: Problem) -> Iterator[_Candidate]:
+    """The claim under each further hypothesis that seems to make it true, likeliest first."""
+    survey = Refuter(problem)
+    return _restricted(survey, survey.survey(QUICK))
+
+
 def _restricted(survey: Refuter, failing: list[Point]) -> Iterator[_Candidate]:
     """Guess a hypothesis; where the claim still fails under it, learn that point and go on."""
     problem, failing, tried = survey.problem, list(failing), set()
-    for _ in range(_MAX_GUESSES):
+    for _ in range(_MAX_GUESSES if failing else 0):
         guesses = likely_conditions(problem.claim, survey.space, survey.holding, failing)
         if (extra := next((guess for guess in guesses if guess not in tried), None)) is None:
             return

@@ -48,7 +48,7 @@ def last_within(
 
 
 class _Worker:
-    """A process that runs `_serve`. Multiprocessing would not do: a pool's workers cannot use it."""
+    """A process that runs `_serve`; not from multiprocessing, which a pool's workers cannot use."""
 
     def __init__(self) -> None:
         self.process = subprocess.Popen(

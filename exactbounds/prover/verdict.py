@@ -118,10 +118,13 @@ class Verdict:
         left, right = (v if isinstance(v, str) else short_fraction(v) for v in self.values)
         return f"{place}the left side{part} is {left} and the right side is {right}"
 
-    def _domain(self) -> list[str]:
+    def domain_text(self) -> str:
+        """The domain in words, such as "for integer n and rational x with n >= 0"."""
         claims = [self.claim] if isinstance(self.claim, Node) else []
-        symbols = tree.free_symbols(*claims, *self.given)
-        return [domain_text(symbols, self.rationals, self.given)] if symbols or self.given else []
+        return domain_text(tree.free_symbols(*claims, *self.given), self.rationals, self.given)
+
+    def _domain(self) -> list[str]:
+        return [text] if (text := self.domain_text()) else []
 
     def __repr__(self) -> str:
         return "\n  ".join([f"{self.status}: {self.claim}", *self._domain(), *self.details()])

@@ -1,4 +1,4 @@
-"""The long soundness run: python -m tests.prover.fuzzing [--claims N] [--forgeries N] [--first SEED]
+"""The long soundness run: python -m tests.prover.fuzzing [--claims N] [--forgeries N]
 
 Each claim goes straight to the search and the kernel, with no refutation before it. Whatever they
 prove is then tried by the independent evaluator of tests/cases, and at far points by our own.
@@ -28,7 +28,7 @@ ORACLE_POINTS = 150
 
 
 def oracle_failure(problem, points):
-    """A point of the domain at which the independent evaluator finds the claim false or undefined."""
+    """A point of the domain at which the claim fails by the independent evaluator."""
     claim, given = str(problem.claim), [str(relation) for relation in problem.given]
     grid = []
     with suppress(check_corpus.Undefined):

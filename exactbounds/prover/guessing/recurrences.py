@@ -1,0 +1,88 @@
+"""A linear recurrence for an expression, in one of its integer symbols."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from exactbounds.claims import tree
+from exactbounds.claims.tree import Node
+from exactbounds.prover.guessing.polishing import writings
+from exactbounds.prover.guessing.relations import (
+    MAX_ORDER,
+    Relation,
+    Samples,
+    find_relation,
+    is_guessable,
+)
+from exactbounds.prover.guessing.shapes import Shape, boundary_shapes, shape_tree
+from exactbounds.prover.problem import Problem
+from exactbounds.prover.rewriting.atoms import polynomial
+from exactbounds.prover.rewriting.polynomials import ONE
+
+
+class Recurrence(NamedTuple):
+    """A recurrence in `symbol`: `shown` calls the expression S, and `problem` spells it out."""
+
+    symbol: str
+    shown: Node
+    problem: Problem
+
+
+def recurrences(problem: Problem) -> Iterator[Recurrence]:
+    """The recurrences that fit the inside of the domain, lowest order first."""
+    if not is_guessable(problem):
+        return
+    samples = Samples(problem)
+    ends = [s for s in boundary_shapes(problem.claim) if samples.rows([shape_tree(s)], 1)]
+    names = list(samples.integers)
+    for order in range(1, MAX_ORDER + 1):
+        for name, shapes in [(name, shapes) for shapes in ([], ends) for name in names]:
+            *lower, highest = (_shifted(problem.claim, name, j) for j in range(order + 1))
+            basis = [*lower, *map(shape_tree, shapes)]
+            if name in names and (relation := find_relation(samples, highest, basis)):
+                names.remove(name)
+                yield _recurrence(problem, samples, name, relation, shapes)
+
+
+def _recurrence(
+    problem: Problem, samples: Samples, name: str, relation: Relation, shapes: list[Shape]
+) -> Recurrence:
+    order = len(relation.coefficients) - len(shapes)
+    parts = [relation.leading, *relation.coefficients]
+    scale = lcm(*(Fraction(part.content).denominator for part in parts))
+    scale *= samples.sign(relation.leading.tree) or 1
+    leading, *factors = (writings(p * scale, ONE, (), samples)[0] if p else None for p in parts)
+    pairs = zip(relation.coefficients[order:], shapes, strict=True)
+    free = [writings(p * scale, ONE, shape, samples)[0] for p, shape in pairs if p]
+
+    def equation(value: Callable[[int], Node]) -> Node:
+        terms = [_scaled(c, value(j)) for j, c in enumerate(factors[:order]) if c is not None]
+        left = _scaled(leading or tree.Num(1), value(order))
+        return tree.compare(left, "==", tree.add([*reversed(terms), *free]))
+
+    shown = equation(lambda j: tree.call("S", _shifted(tree.Symbol(name), name, j)))
+    claim = equation(lambda j: _shifted(problem.claim, name, j))
+    raised = [_shifted(link, name, order) for link in _limits_above(problem, name)]
+    return Recurrence(name, shown, problem._replace(claim=claim, given=(*problem.given, *raised)))
+
+
+def _limits_above(problem: Problem, name: str) -> Iterator[Node]:
+    """The hypotheses that raising the symbol might break."""
+    for link in (link for relation in problem.given for link in tree.conjuncts(relation)):
+        if isinstance(link, tree.Compare) and link.operators[0] not in ("==", "!="):
+            slope = polynomial(link.sides[0] - link.sides[1]).slope(name)
+            if slope is not None and (slope >= 0 if ">" in link.operators[0] else slope <= 0):
+                continue
+        if name in tree.free_symbols(link):
+            yield link
+
+
+def _shifted(node: Node, name: str, amount: int) -> Node:
+    return tree.substitute(node, {name: tree.Symbol(name) + amount}) if amount else node
+
+
+def _scaled(factor: Node, value: Node) -> Node:
+    if isinstance(factor, tree.Neg):
+        return -_scaled(factor.operand, value)
+    return value if factor == tree.Num(1) else factor * value
