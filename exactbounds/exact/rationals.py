@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, SupportsFloat, TypeAlias, cast
 
-from gmpy2 import mpq, mpz
+from gmpy2 import mpfr, mpq, mpz
 
 from exactbounds.errors import InputError, LimitError
 
@@ -15,6 +15,7 @@ MAX_DECIMAL_EXPONENT = 1_000_000
 Numeric: TypeAlias = SupportsFloat | str
 """An int, Fraction, Decimal, float, a gmpy2, NumPy or SymPy number, or text such as "1/20"."""
 
+_PRINTABLE_BITS = 14_000
 _DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
 
 
@@ -28,6 +29,8 @@ def rational(value: object, name: str = "the value") -> mpq:
         return mpq(value)
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return mpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, mpfr) and value.precision == 53:  # it prints more digits than a float
+        value = float(value)
     parts = [_DECIMAL.fullmatch(part.strip()) for part in str(value).replace("−", "-").split("/")]
     if len(parts) > 2 or not all(parts):
         raise InputError(f"{name} must be a number such as 0.05 or 1/20, not {_shown(value)}")
@@ -80,7 +83,8 @@ def exact_sum(terms: Iterable[mpq]) -> mpq:
 def fraction(value: mpq | mpz | int) -> Fraction:
     """The same number as a Fraction of Python ints, without a second, slow gcd."""
     parts = _LowestTerms(int(value.numerator), int(value.denominator))
-    return Fraction(cast(numbers.Rational, parts))
+    is_long = max(parts.numerator.bit_length(), parts.denominator.bit_length()) > _PRINTABLE_BITS
+    return (_LongFraction if is_long else Fraction)(cast(numbers.Rational, parts))
 
 
 def fraction_text(value: object) -> str:
@@ -91,6 +95,21 @@ def fraction_text(value: object) -> str:
     """
     number = rational(value)
     return f"{number.numerator}/{number.denominator}"
+
+
+class _LongFraction(Fraction):
+    """A Fraction that prints, although Python refuses to print an int of over 4300 digits."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return fraction_text(self).removesuffix("/1")
+
+    def __repr__(self) -> str:
+        return f"Fraction({mpz(self.numerator)}, {mpz(self.denominator)})"
+
+    def __format__(self, specification: str, /) -> str:
+        return super().__format__(specification) if specification else str(self)
 
 
 @numbers.Rational.register

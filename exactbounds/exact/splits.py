@@ -1,7 +1,7 @@
 """The splits of L objects into ell for training and k for control, and the values of delta."""
 
 from collections.abc import Callable, Sequence
-from math import gcd, isfinite
+from math import gcd, isfinite, isqrt
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -79,9 +79,10 @@ class Splits(NamedTuple):
             raise InputError(f"need 0 < p < 1, but p = {1 - level}")
         unit, aim = self.ell * self.k, normal_score(level)
         low, high = -unit, unit  # in units of 1/(ell k); the answer is one of low..high
+        spread = isqrt((errors[0] if errors else self.L // 4) * unit) + self.ell  # of unit delta
         tried: list[tuple[int, float]] = []
         while low < high:
-            x = _next_try(tried, low, high)
+            x = min(max(_next_try(tried, (low + high + 1) // 2, spread), low + 1), high)
             value = Q(mpq(x, unit))
             if value >= level:
                 low = min(high, x + self._gap(x, 1, errors))
@@ -97,15 +98,14 @@ class Splits(NamedTuple):
         return min(direction * (n * self.ell - x) % self.L for n in errors)
 
 
-def _next_try(tried: list[tuple[int, float]], low: int, high: int) -> int:
-    """A point of low + 1..high: by the secant while that converges, else the middle.
+def _next_try(tried: list[tuple[int, float]], middle: int, spread: int) -> int:
+    """Where the secant points while it converges; else the middle, approached from 0 in strides.
 
     Each try comes with how far Q was from the level, as a normal score, which is nearly linear.
     """
     if len(tried) >= 2:
         (x0, miss0), (x1, miss1) = tried[-2:]
-        others = [abs(miss) for _, miss in tried[:-1]]
-        if isfinite(miss0) and abs(miss1) < min(others) / 2:
-            x = x1 + int((x1 - x0) * mpq(miss1 / (miss0 - miss1)))
-            return min(max(x, low + 1), high)
-    return (low + high + 1) // 2
+        if isfinite(miss0) and abs(miss1) < min(abs(miss) for _, miss in tried[:-1]) / 2:
+            return x1 + int((x1 - x0) * mpq(miss1 / (miss0 - miss1)))
+    reach = max((spread + 3 * abs(x) for x, _ in tried), default=0)
+    return min(max(middle, -reach), reach)

@@ -47,6 +47,9 @@ class Law(ABC):
         self.splits, self.method = splits, method
         self.L, self.ell = splits
 
+    def __repr__(self) -> str:
+        return f"<the law of the {self.method} method, L = {self.L}, ell = {self.ell}>"
+
     @abstractmethod
     def count(self) -> Counts:
         """Compute the joint law. Use `counts`, which keeps it."""

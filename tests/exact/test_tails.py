@@ -10,6 +10,7 @@ from exactbounds.exact.binomials import (
     binomial,
     binomial_bits,
     binomial_row,
+    binomial_sum,
     factorial,
     falling,
     lcm_up_to,
@@ -44,6 +45,11 @@ def test_long_thin_binomials():
 @pytest.mark.parametrize(("n", "r"), [(10, 5), (1000, 3), (10**9, 2000), (10**400, 20), (999, 998)])
 def test_the_estimate_of_size_is_a_close_upper_one(n, r):
     assert 0 <= binomial_bits(n, r) - math.log2(math.comb(n, r)) < 10
+
+
+def test_sums_of_binomials():
+    for n, first, last in [*product(range(7), range(-1, 8), range(-1, 8)), (900, 100, 430)]:
+        assert binomial_sum(n, first, last) == sum(C(n, r) for r in range(first, last + 1))
 
 
 def test_lcm_up_to():

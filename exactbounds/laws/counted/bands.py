@@ -32,8 +32,8 @@ def _across_rows(
 ) -> mpq:
     """For sparse rows: the i-th terms of all the rows lie near one another, and make one series."""
     strands: list[tuple[list[Point], list[Integer]]] = [([], []) for _ in max(rows, key=len)]
+    require_time("the tail", 2000 * len(strands), degree * fixed.splits.L.bit_length())
     scale = scale_for(fixed.splits, fixed.m, degree)
-    require_time("the tail", 100 * len(strands), degree * fixed.splits.L.bit_length() * 20)
     for s, row in zip(values, rows, strict=True):
         for (points, weights), power in zip(strands, row, strict=False):
             points.append((s, 0, power))

@@ -7,24 +7,19 @@ from functools import cached_property
 from gmpy2 import mpq
 
 from exactbounds.errors import LimitError
-from exactbounds.exact.splits import Splits
-from exactbounds.families.model import Family
+from exactbounds.laws.counted.family_law import FamilyLaw
 from exactbounds.laws.law import Algorithm, Counts, Law
 
 
-class LawByMatrix(Law):
+class LawByMatrix(FamilyLaw):
     """The law of the family's matrix, under the family's keys."""
-
-    def __init__(self, family: Family, splits: Splits, method: str) -> None:
-        super().__init__(splits, method)
-        self._family = family
 
     @cached_property
     def _law(self) -> Law:
         from exactbounds.laws.matrix import matrix_law
 
         try:
-            matrix = self._family.matrix()
+            matrix = self.family.matrix()
         except LimitError as error:
             reason = "the condition is not closed, so the family is counted by its matrix"
             raise LimitError(f"{reason}, but {error}") from None
@@ -42,6 +37,6 @@ class LawByMatrix(Law):
     def shares(self, eps: mpq | None) -> Mapping[Algorithm, mpq]:
         by_column = self._law.shares(eps)
         shares: dict[tuple[int, ...], mpq] = defaultdict(mpq)
-        for position, (key, _) in enumerate(self._family.members.columns(self.L)):
+        for position, (key, _) in enumerate(self.family.members.columns(self.L)):
             shares[key] += by_column[position]
         return {key: shares[key] for key in sorted(shares)}

@@ -20,6 +20,13 @@ class Stars(NamedTuple):
     stars: tuple[Star, ...]
     cap: int | None
 
+    def within(self, objects: int) -> list[Star]:
+        """The stars, with each chain cut to at most this many objects."""
+        return [
+            Star(tuple([min(length, objects // step) for length in lengths]), step)
+            for lengths, step in self.stars
+        ]
+
 
 class Interval(NamedTuple):
     """One free block, with low <= index <= high."""

@@ -30,7 +30,7 @@ from exactbounds.laws.counted.events import (
     run_event,
 )
 from exactbounds.laws.counted.forms import Key, Parts, Shape
-from exactbounds.laws.counted.law import EventLaw
+from exactbounds.laws.counted.law import EventLaw, Setting
 from exactbounds.laws.counted.scale import Monomial
 
 _Best: TypeAlias = tuple[int, Integer]
@@ -63,10 +63,11 @@ class GeneralLaw(EventLaw[Parts]):
         return independent_events(factors)
 
 
-def whole_law(splits: Splits, method: str, shape: Shape, m: int) -> GeneralLaw:
+def whole_law(setting: Setting) -> GeneralLaw:
     """The general route for a shape of any form. Its own keys are the family's."""
-    whole = Shape(Parts((shape.members,)), shape.members, 0, (), tuple(sorted(shape.order)))
-    return GeneralLaw(splits, method, whole, m - shape.errors)
+    _, members, errors, _, _ = setting.shape
+    whole = Shape(Parts((members,)), members, 0, (), tuple(range(len(members.indexed))))
+    return GeneralLaw(setting._replace(shape=whole, m=setting.m - errors))
 
 
 class _Choice:

@@ -6,32 +6,31 @@ no training error in the block. If c < low they have t = low, and low - c traini
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import cast
 
 from gmpy2 import divexact, mpq
 
 from exactbounds.exact.binomials import binomial, binomial_row
-from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.events import Events, Outcome, Polynomial, at_least_in_control
-from exactbounds.laws.counted.forms import Interval, Key, Shape
+from exactbounds.laws.counted.forms import Interval, Key
 from exactbounds.laws.counted.general import whole_law
-from exactbounds.laws.counted.law import EventLaw
+from exactbounds.laws.counted.law import CountedLaw, EventLaw, Setting
 from exactbounds.laws.counted.scale import scale_for
 from exactbounds.laws.law import Counts, Law
 
 
-def interval_law(splits: Splits, method: str, shape: Shape, m: int) -> Law:
+def interval_law(setting: Setting) -> Law:
     """The law of an `Interval`."""
-    assert isinstance(shape.form, Interval)
-    _, low, high = shape.form
+    (_, low, high), method = cast(Interval, setting.shape.form), setting.method
     if low == high or method == "optimistic":
-        return _LowestLaw(splits, method, shape, m)
+        return _LowestLaw(setting)
     if method == "pessimistic":
-        return _IntervalLaw(splits, method, shape, m)
+        return _IntervalLaw(setting)
     if (low, high) == (0, 1):
-        return _RandomNeighbourLaw(splits, method, shape, m)
-    return whole_law(splits, method, shape, m)
+        return _RandomNeighbourLaw(setting)
+    return whole_law(setting)
 
 
 class _IntervalLaw(EventLaw[Interval]):
@@ -122,4 +121,4 @@ class _LowestLaw(_IntervalLaw):
         return Counts(cells, scale.total)
 
     def joint(self) -> dict[tuple[int, int], Fraction]:
-        return Law.joint(self)
+        return CountedLaw.joint(self)

@@ -7,30 +7,42 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from gmpy2 import divexact, mpq, mpz
 
 from exactbounds.exact.rationals import Numeric, fraction
 from exactbounds.exact.series import Integer
 from exactbounds.exact.splits import Splits
-from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.families.model import Family
+from exactbounds.laws.counted.effort import require_fractions, require_room, require_time
 from exactbounds.laws.counted.events import Events, Outcome
+from exactbounds.laws.counted.family_law import FamilyLaw
 from exactbounds.laws.counted.forms import Form, Key, Shape
 from exactbounds.laws.counted.marked import Marked, counts_up_to
 from exactbounds.laws.counted.scale import Point, Scale, scale_for
-from exactbounds.laws.law import Algorithm, Counts, Law
+from exactbounds.laws.law import Algorithm, Counts
 
 F = TypeVar("F", bound=Form)
 
 
-class CountedLaw(Law, Generic[F]):
-    """The law of a family of one form, whose algorithms all have m further errors in common."""
+class Setting(NamedTuple):
+    """A law to count. Beyond the shape's form, all algorithms have m errors in common."""
 
-    def __init__(self, splits: Splits, method: str, shape: Shape, m: int) -> None:
-        super().__init__(splits, method)
-        self.shape, self.form, self.m = shape, cast(F, shape.form), m
-        self.fixed = Marked(splits, m)
+    family: Family
+    splits: Splits
+    method: str
+    shape: Shape
+    m: int
+
+
+class CountedLaw(FamilyLaw, Generic[F]):
+    """The law of a family of one form."""
+
+    def __init__(self, setting: Setting) -> None:
+        family, splits, method, self.shape, self.m = self.setting = setting
+        super().__init__(family, splits, method)
+        self.form, self.fixed = cast(F, self.shape.form), Marked(splits, self.m)
 
     @abstractmethod
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
@@ -43,6 +55,11 @@ class CountedLaw(Law, Generic[F]):
     def shares(self, eps: mpq | None) -> Mapping[Algorithm, mpq]:
         shares = {self.shape.key(own): share for own, share in self.own_shares(eps).items()}
         return {key: shares[key] for key in sorted(shares)}
+
+    def joint(self) -> dict[tuple[int, int], Fraction]:
+        cells, total = self.counts
+        require_fractions("the joint law", len(cells), total.bit_length())
+        return super().joint()
 
     def threshold_at(self, p: Numeric) -> mpq:
         return self.splits.quantile(self.tail, p, self.error_counts())
@@ -89,7 +106,8 @@ class EventLaw(CountedLaw[F]):
     def shares_of(self, events: Events, eps: mpq | None) -> dict[Key, mpq]:
         """`shares` for the keys of these events."""
         scale = scale_for(self.splits, 0 if eps is None else self.m, events.degree)
-        require_room("the shares", len(events.polynomials), scale.total.bit_length())
+        bits = scale.total.bit_length() + events.denominator.bit_length()
+        require_fractions("the shares", sum(map(bool, events.polynomials.values())), bits)
         counts = events.counts(scale) if eps is None else self._overfitting(events, scale, eps)
         totals = dict.fromkeys((outcome.key for outcome in events.polynomials), mpz(0))
         for outcome, count in counts.items():
@@ -134,6 +152,7 @@ class EventLaw(CountedLaw[F]):
 
         bits = rest(values[len(values) // 2]).total.bit_length() + denominator.bit_length()
         require_time("the joint law", len(values) * operations, bits)
+        require_fractions("the joint law", len(values) * outcomes, bits)
         require_room("the joint law", len(values) * outcomes, bits + self.fixed.total.bit_length())
         scales = map(rest, values)
         return [

@@ -29,7 +29,7 @@ def independent_events(factors: Sequence[Events]) -> Events:
             for (u, v), weight in polynomial.items():
                 by_power_of_X[u][position[key], train, errors, v] = int(weight)
         require_time("the product", sum(u * len(terms) for u, terms in by_power_of_X.items()))
-        own = sum(X**u * ring.from_dict(terms) for u, terms in by_power_of_X.items())
+        own = sum((X**u * ring.from_dict(terms) for u, terms in by_power_of_X.items()), 0 * X)
         require_time("the product", len(result) * len(own) // _PRODUCTS_PER_STEP)
         result *= own
         require_room("the law", len(result))

@@ -9,7 +9,7 @@ from gmpy2 import divexact, mpq, mpz
 from exactbounds.exact.binomials import lcm_up_to
 from exactbounds.exact.series import Integer
 from exactbounds.exact.walker import TailWalker
-from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.laws.counted.effort import require_fractions, require_room, require_time
 from exactbounds.laws.counted.events import Outcome
 from exactbounds.laws.counted.forms import Key
 from exactbounds.laws.counted.harmonic import harmonic_sums, reach_sum
@@ -77,7 +77,7 @@ class RandomChainLaw(RandomChainsLaw):
 
     def mean(self) -> mpq:
         """Half of the pessimistic method's, since the level is uniform up to the run."""
-        return StarLaw(self.splits, "pessimistic", self.shape, self.m).mean() / 2
+        return StarLaw(self.setting._replace(method="pessimistic")).mean() / 2
 
     def band_count(self, scale: Scale, values: range, levels: Sequence[int]) -> mpq:
         """Level d is reached with probability Y**d - d P[level d is chosen]."""
@@ -105,7 +105,7 @@ class RandomChainLaw(RandomChainsLaw):
         length, scale = self.form.stars[0].lengths[0], self.scale(0 if eps is None else self.m)
         total = scale.total * self._common
         require_room("the selection", length + 1)
-        require_room("the selection", sum(self.lengths), total.bit_length())
+        require_fractions("the selection", sum(self.lengths), total.bit_length())
         if eps is None:
             counts = {each.errors: count for each, count in self.conditional(scale).items()}
         else:

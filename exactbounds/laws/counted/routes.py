@@ -10,11 +10,13 @@ from exactbounds.exact.splits import Splits
 from exactbounds.families.description import Description
 from exactbounds.families.members import Members
 from exactbounds.families.model import Family
+from exactbounds.laws.counted.ball import BallLaw
 from exactbounds.laws.counted.by_matrix import LawByMatrix
-from exactbounds.laws.counted.filling import BallLaw, LayerLaw
 from exactbounds.laws.counted.forms import Ball, Interval, Layer, Pair, Parts, Shape, Star, Stars
 from exactbounds.laws.counted.general import GeneralLaw
 from exactbounds.laws.counted.interval import interval_law
+from exactbounds.laws.counted.law import Setting
+from exactbounds.laws.counted.layer import LayerLaw
 from exactbounds.laws.counted.pair import PairLaw
 from exactbounds.laws.counted.random_chains import RandomChainLaw, RandomChainsLaw
 from exactbounds.laws.counted.shapes import shape_of
@@ -23,19 +25,19 @@ from exactbounds.laws.counted.truncated import RandomTruncatedLaw
 from exactbounds.laws.law import Law
 
 
-def _star_law(splits: Splits, method: str, shape: Shape, m: int) -> Law:
-    if method == "randomized":
-        match shape.form:
+def _star_law(setting: Setting) -> Law:
+    if setting.method == "randomized":
+        match setting.shape.form:
             case Stars([Star([_], step=1)]):
-                return RandomChainLaw(splits, method, shape, m)
+                return RandomChainLaw(setting)
             case Stars([Star(step=1)]):
-                return RandomChainsLaw(splits, method, shape, m)
+                return RandomChainsLaw(setting)
             case Stars(cap=cap) if cap:
-                return RandomTruncatedLaw(splits, method, shape, m)
-    return StarLaw(splits, method, shape, m)
+                return RandomTruncatedLaw(setting)
+    return StarLaw(setting)
 
 
-_ROUTES: dict[type, Callable[[Splits, str, Shape, int], Law]] = {
+_ROUTES: dict[type, Callable[[Setting], Law]] = {
     Stars: _star_law,
     Interval: interval_law,
     Pair: PairLaw,
@@ -61,7 +63,7 @@ def counted_law(family: Family, splits: Splits, method: str) -> Law:
     if shape.form is None:
         return LawByMatrix(family, splits, method)
     fixed_errors = int(plan.fixed_objects(values)) + shape.errors
-    return _ROUTES[type(shape.form)](splits, method, shape, fixed_errors)
+    return _ROUTES[type(shape.form)](Setting(family, splits, method, shape, fixed_errors))
 
 
 class Plan(NamedTuple):
@@ -75,6 +77,7 @@ class Plan(NamedTuple):
 
 @lru_cache(maxsize=64)
 def plan_for(description: Description) -> Plan:
+    """The plan of a description, with the shapes found so far."""
     indexed = tree.add(block.objects for block in description.blocks if block.index)
     fixed = tree.add(block.objects for block in description.blocks if not block.index)
     shaping = tree.free_symbols(indexed, *filter(None, [description.where]))

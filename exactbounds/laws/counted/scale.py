@@ -25,6 +25,7 @@ Point: TypeAlias = tuple[int, int, int]
 
 _SMALL_SAMPLE = 250
 _LARGE_SAMPLE = 1000
+_WORTH_IT = 0.8  # a short denominator costs more to set up
 
 
 class Scale(SplitCounter):
@@ -70,7 +71,9 @@ class Scale(SplitCounter):
         first = self.term(L - u - v, ell - u, m, s)
         # The count is m! (L - m - u - v)! over the factorials of four cells.
         cells = [(L - m - u - v, s, m - s, ell - s - u, L - ell - m + s - v) for s, u, v in points]
-        (above, *below), p, q = zip(*cells, strict=True), [], []
+        above, *below = zip(*cells, strict=True)
+        p: list[Iterator[Integer]] = []
+        q: list[Iterator[Integer]] = []
         _add_factorial_ratios(above, p, q)
         for column in below:
             _add_factorial_ratios(column, q, p)
@@ -114,7 +117,7 @@ def scale_for(splits: Splits, m: int, n: int) -> Scale:
         return _SmallScale(splits, comb(L, ell))
     if L >= _LARGE_SAMPLE:
         short = binomial_bits(L, m) + binomial_bits(L - m, n) + n * 3 // 2
-        if short < 0.8 * binomial_bits(L, ell):
+        if short < _WORTH_IT * binomial_bits(L, ell):
             patterns = lcm_up_to(n + 1)  # a multiple of every C(n, u)
             total = binomial(L, m) * binomial(L - m, n) * patterns * (splits.k + 1)
             return _ShortScale(splits, total)

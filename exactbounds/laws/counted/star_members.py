@@ -4,11 +4,13 @@ Members that make equal choices on equal stars form a class, whose event is foun
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import islice
 from math import prod
 from typing import NamedTuple, TypeAlias
+
+from gmpy2 import mpq
 
 from exactbounds.laws.counted.effort import MAX_ENTRIES, require_room, require_time
 from exactbounds.laws.counted.events import (
@@ -63,6 +65,11 @@ def member_classes(form: Stars, stars: Sequence[Star], method: str) -> dict[Pick
     return classes
 
 
+def by_key(classes: Mapping[Picks, list[Key]], shares: Mapping[Key, mpq]) -> dict[Key, mpq]:
+    """Give each member the share of its class."""
+    return {key: shares[number,] for number, keys in enumerate(classes.values()) for key in keys}
+
+
 def _options(whole: Star, star: Star, method: str) -> list[tuple[Key, Pick]]:
     zeros, lengths = (0,) * len(star.lengths), star.lengths
     options = [(zeros, Pick(0, max(lengths), star))]
@@ -84,7 +91,7 @@ def _filling_the_cap(picks: Picks) -> Iterable[Pick]:
     last = max((i for i, pick in enumerate(picks) if pick.level), default=None)
     if last is None:
         return ()
-    return *picks[:last], picks[last]._replace(length=min(picks[last][:2]))
+    return *picks[:last], picks[last]._replace(length=min(picks[last].level, picks[last].length))
 
 
 def independent_picks(classes: Sequence[Picks], method: str) -> Events:

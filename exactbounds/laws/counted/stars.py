@@ -18,7 +18,7 @@ from exactbounds.laws.counted.forms import Key, Star, Stars
 from exactbounds.laws.counted.general import whole_law
 from exactbounds.laws.counted.law import EventLaw
 from exactbounds.laws.counted.profiles import PessimisticStar, Profile, in_Y
-from exactbounds.laws.counted.star_members import Picks, independent_picks, member_classes
+from exactbounds.laws.counted.star_members import by_key, independent_picks, member_classes
 from exactbounds.laws.law import Algorithm
 
 
@@ -27,11 +27,7 @@ class StarLaw(EventLaw[Stars]):
 
     def stars(self) -> list[Star]:
         """The stars, less the levels that cannot be chosen."""
-        room = 0 if self.method == "optimistic" else self.splits.k
-        return [
-            Star(tuple([min(length, room // step) for length in lengths]), step)
-            for lengths, step in self.form.stars
-        ]
+        return self.form.within(0 if self.method == "optimistic" else self.splits.k)
 
     def axis(self, star: Star) -> Profile:
         """The profile of one star."""
@@ -102,17 +98,10 @@ class StarLaw(EventLaw[Stars]):
 
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
         classes = member_classes(self.form, self.stars(), self.method)
-        return self.shares_by_class(classes, independent_picks(list(classes), self.method), eps)
-
-    def shares_by_class(
-        self, classes: Mapping[Picks, list[Key]], events: Events, eps: mpq | None
-    ) -> dict[Key, mpq]:
-        """`own_shares` from the events of the classes."""
-        shares = self.shares_of(events, eps)
-        return {key: shares[i,] for i, keys in enumerate(classes.values()) for key in keys}
+        return by_key(classes, self.shares_of(independent_picks(list(classes), self.method), eps))
 
     def shares(self, eps: mpq | None) -> Mapping[Algorithm, mpq]:
         branching = any(len(star.lengths) > 1 for star in self.form.stars)
         if self.method == "pessimistic" and self.form.cap and branching:  # ties cross the stars
-            return whole_law(self.splits, self.method, self.shape, self.m).shares(eps)
+            return whole_law(self.setting).shares(eps)
         return super().shares(eps)

@@ -15,11 +15,10 @@ from gmpy2 import mpq, mpz, unpack
 from exactbounds.exact.binomials import binomial
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.events import Events, Outcome, each_broken
-from exactbounds.laws.counted.forms import Key
+from exactbounds.laws.counted.forms import Key, Stars
 from exactbounds.laws.counted.law import EventLaw
 from exactbounds.laws.counted.scale import Monomial
-from exactbounds.laws.counted.star_members import Pick, member_classes, outcome_of
-from exactbounds.laws.counted.stars import StarLaw
+from exactbounds.laws.counted.star_members import Pick, by_key, member_classes, outcome_of
 
 _States: TypeAlias = dict[tuple[int, int, int], int]
 """{(the minimisers of each level, packed; chains broken; levels in control): ways}."""
@@ -27,12 +26,8 @@ _States: TypeAlias = dict[tuple[int, int, int], int]
 _Fractions: TypeAlias = dict[Outcome, dict[Monomial, mpq]]
 
 
-class RandomTruncatedLaw(StarLaw):
+class RandomTruncatedLaw(EventLaw[Stars]):
     """The randomized law of `Stars` with a cap."""
-
-    tail = EventLaw.tail
-    mean = EventLaw.mean
-    error_counts = EventLaw.error_counts
 
     @property
     def _cap(self) -> int:
@@ -46,7 +41,7 @@ class RandomTruncatedLaw(StarLaw):
 
     def list_events(self) -> Events:
         step, found = self.form.stars[0].step, _fractions()
-        picks = [Pick(0, max(star.lengths), star) for star in self.stars()]
+        picks = [Pick(0, max(star.lengths), star) for star in self.form.within(self.splits.k)]
         for (packed, broken, levels), ways in self._states(picks).items():
             counts = unpack(mpz(packed), self._width)
             total = sum(counts)
@@ -55,12 +50,13 @@ class RandomTruncatedLaw(StarLaw):
         return _expanded(found, step)
 
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
-        classes, found = member_classes(self.form, self.stars(), self.method), _fractions()
+        classes = member_classes(self.form, self.form.within(self.splits.k), self.method)
+        found = _fractions()
         for number, picks in enumerate(classes):
             polynomial = found[outcome_of(number, picks)]
             for (packed, broken, levels), ways in self._states(picks, len(classes)).items():
                 polynomial[broken, levels] += mpq(ways, sum(unpack(mpz(packed), self._width)))
-        return self.shares_by_class(classes, _expanded(found, self.form.stars[0].step), eps)
+        return by_key(classes, self.shares_of(_expanded(found, self.form.stars[0].step), eps))
 
     def _states(self, picks: Sequence[Pick], repeats: int = 1) -> _States:
         """The splits on which every pick lies in control."""

@@ -1,5 +1,6 @@
 """Every route, against the enumeration of all splits."""
 
+import math
 import random
 from fractions import Fraction
 
@@ -7,7 +8,9 @@ import pytest
 
 import exactbounds as eb
 from exactbounds.errors import InputError
+from exactbounds.exact import tails
 from exactbounds.families.catalogue import CATALOGUE
+from exactbounds.laws.counted import pair, random_chains, scale
 from exactbounds.laws.law import METHODS
 from tests import corpus
 from tests.laws.counted.judge import assert_has_joint_law, assert_matches_enumeration
@@ -53,10 +56,24 @@ def catalogue_family(name, rng):
     return eb.family(name, **values, layers=rng.choice([None, None, 0, 1, 2, 3]))
 
 
+@pytest.fixture(params=["small", "large", "huge"])
+def regime(request, monkeypatch):
+    """Make a small sample take the routes of a larger one, so that they meet the edges too."""
+    if request.param != "small":
+        monkeypatch.setattr(scale, "_SMALL_SAMPLE", 0)
+        monkeypatch.setattr(pair, "_FEW_ERRORS", -1)
+        monkeypatch.setattr(tails, "_FEW_OBJECTS", 0)
+        monkeypatch.setattr(random_chains, "_LEVELS_PER_CHAIN", 0)
+    if request.param == "huge":
+        monkeypatch.setattr(scale, "_LARGE_SAMPLE", 0)
+        monkeypatch.setattr(scale, "_WORTH_IT", math.inf)
+    return request.param
+
+
 @pytest.mark.parametrize("name", CATALOGUE)
-def test_the_catalogue_with_layers_steps_and_edges(name):
-    rng = random.Random(name)
-    for family in drawn_families(lambda rng: catalogue_family(name, rng), 30, rng):
+def test_the_catalogue_with_layers_steps_and_edges(name, regime):
+    rng = random.Random(name + regime)
+    for family in drawn_families(lambda rng: catalogue_family(name, rng), 20, rng):
         check_all_methods(family, rng)
 
 
@@ -88,10 +105,10 @@ def own_family(rng):
     return family.at(L=objects + fixed + rest)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_random_descriptions(seed):
-    rng = random.Random(seed)
-    for family in drawn_families(own_family, 60, rng):
+@pytest.mark.parametrize("seed", range(2))
+def test_random_descriptions(seed, regime):
+    rng = random.Random(f"{seed} {regime}")
+    for family in drawn_families(own_family, 45, rng):
         check_all_methods(family, rng)
 
 

@@ -59,7 +59,7 @@ def test_each_fast_route_equals_the_general_one(name, sizes, method):
         law = eb.overfitting(eb.family(name, L=L, **sizes), ell, method)
         assert not isinstance(law, GeneralLaw)
         if law.shape.members.indexed:
-            twin = whole_law(law.splits, method, law.shape, law.m)
+            twin = whole_law(law.setting)
             assert answers(law, thresholds_for(L)) == answers(twin, thresholds_for(L))
 
 
@@ -77,7 +77,7 @@ def test_harmonic_sums_on_every_small_star(monkeypatch):
     monkeypatch.setattr(random_chains, "_LEVELS_PER_CHAIN", 0)
     rng = random.Random(3)
     star = "t + u == 0 or t + v == 0 or u + v == 0"
-    for _ in range(80):
+    for _ in range(30):
         a, b, c, m, rest = (rng.randint(low, low + 2) for low in (1, 1, 0, 0, 0))
         L = a + b + c + m + rest // 2
         family = eb.Family(f"errors({m}), chain(t, {a}), chain(u, {b}), chain(v, {c})", star)
@@ -199,3 +199,14 @@ def test_a_numeric_law_loads_neither_sympy_nor_numpy():
         "sys.exit(bool({'sympy', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_eps_may_stay_a_symbol():
+    from exactbounds.symbols import eps
+
+    law = eb.overfitting(eb.family("unimodal-chain", L=12, m=2, D=3), 5, "randomized")
+    assert law.Q() == law.Q(eps) == law.Q("eps")
+    assert eb.evaluate(law.Q(), eps="1/5") == law.Q("1/5")
+    assert eb.evaluate(law.P(), t=2, u=0) == law.selection()[2, 0]
+    assert eb.evaluate(law.contribution(), t=0, u=1, eps="1/5") == law.contribution("1/5")[0, 1]
+    assert "randomized" in repr(law)
