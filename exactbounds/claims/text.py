@@ -168,7 +168,7 @@ class Parser:
         elif function in tree.FUNCTIONS:
             node = tree.Call(function, tuple(self.listed(self.expression)))
             wanted, found = tree.FUNCTIONS[function], len(node.children)
-            if wanted not in (None, found):
+            if wanted not in (None, found) and self.next.text == ")":
                 plural = "s" * (wanted != 1)
                 raise self.error(f"{name.text} takes {wanted} argument{plural}, not {found}", name)
         elif len(name.text) == 1 or name.text == "ell":

@@ -58,10 +58,14 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     subject, settings = split_words(args.words)
-    algorithms = _algorithms(subject, args)
+    algorithms = chosen_algorithms(subject, args)
     inputs = [] if isinstance(algorithms, Family) else [str(subject)]
     for path in filter(None, (args.output, args.plot)):
         check_output(path, inputs)
+    if args.plot:
+        from exactbounds.plots import check_path
+
+        check_path(args.plot)
     quantiles = args.quantile and ",".join(args.quantile)
     questions = Questions.read(settings.pop("eps", None), args.mean, quantiles, args.expect or ())
     method = ",".join(args.method or ["pessimistic"])
@@ -80,7 +84,8 @@ def run(args: Namespace) -> Outcome:
     return _outcome(algorithms, plan.laws[0], sweep, details, args, inputs)
 
 
-def _algorithms(subject: str | None, args: Namespace) -> Any:
+def chosen_algorithms(subject: str | None, args: Namespace) -> Any:
+    """The family that the arguments name or describe, or the matrix in the file that they name."""
     if subject and args.blocks is None and (Path(subject).suffix or Path(subject).parent.name):
         return chosen_matrix(subject, args)
     try:

@@ -1,5 +1,6 @@
 """The values of a setting: `5`, `1,2,5`, `0..100`, `0..0.25:0.01`, or `L/2`."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import product
 from math import prod
@@ -14,6 +15,8 @@ from exactbounds.exact.rationals import integer, rational
 
 MAX_POINTS = 1_000_000
 
+_FRACTIONAL = ("eps", "p")
+
 
 def values_of(setting: object, name: str) -> list[mpq]:
     """A number, an iterable of numbers, or text with commas and ranges that include their ends.
@@ -22,6 +25,8 @@ def values_of(setting: object, name: str) -> list[mpq]:
     ['0', '1/10', '1/5', '1']
     """
     if isinstance(setting, str):
+        if re.fullmatch(r"-?0,\d+", setting) and name in _FRACTIONAL:
+            raise InputError(f"{name}={setting} would be a list; write a decimal point")
         values = [value for part in setting.split(",") for value in _range(part, name)]
     elif isinstance(setting, Iterable):
         values = [rational(value, name) for value in setting]
@@ -40,7 +45,7 @@ def _range(text: str, name: str) -> list[mpq]:
     lo, hi, step = (rational(part, name) for part in (first, last, stride if colon else 1))
     if step <= 0 or hi < lo:
         raise InputError(f"{name}={text} must rise, by a positive step")
-    if not colon and (name in ("eps", "p") or (hi - lo).denominator != 1):
+    if not colon and (name in _FRACTIONAL or (hi - lo).denominator != 1):
         raise InputError(f"{name}={text} needs a step, as in {name}={text}:0.01")
     count = int((hi - lo) // step) + 1
     check_points(count)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from exactbounds.claims.tree import name_key
 from exactbounds.errors import InputError, unknown_name
 from exactbounds.exact.rationals import fraction
 from exactbounds.exact.splits import Splits
@@ -69,12 +70,14 @@ class Plan(NamedTuple):
         """Check every point, so that a bad one is named before any work starts."""
         is_family = isinstance(algorithms, Family)
         values = algorithms.values if is_family else {"L": algorithms.L}
+        known = ["ell", "k", *((*algorithms.parameters, "layers") if is_family else ())]
+        for name in settings:
+            if name_key(name) not in map(name_key, [*known, *(values if is_family else ())]):
+                raise unknown_name("parameter", name, [*known, "eps"])
         points = grid(settings, {name: v for name, v in values.items() if isinstance(v, int)})
         laws = []
         for point in points:
             parameters = {name: v for name, v in point.items() if name not in ("ell", "k")}
-            if parameters and not is_family:
-                raise unknown_name("setting", min(parameters), ["ell", "k", "eps"])
             at = algorithms.at(**parameters) if is_family else algorithms
             L = at.require_numbers("a probability")["L"] if is_family else at.L
             ell = Splits.training_size(L, point.get("ell"), point.get("k"))

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from exactbounds.claims.affine import linear_part
 from exactbounds.claims.text import parse
-from exactbounds.claims.tree import Node
+from exactbounds.claims.tree import Node, conjuncts
 from exactbounds.errors import InputError
 from exactbounds.printing.decimals import short_fraction
 from exactbounds.printing.escaping import document, escape
-from exactbounds.printing.latex import display, inline
+from exactbounds.printing.latex import display, formula, inline
 from exactbounds.printing.style import Style
 from exactbounds.prover.verdict import Number, Verdict
 from exactbounds.referee.listing import summary
@@ -20,9 +21,10 @@ from exactbounds.referee.statement import Result, Statement
 FIRST_LINE = "% A report of exactbounds verify.\n"
 
 _STYLE = Style(letters={"Q": r"Q_{\varepsilon}", "EOF": r"\mathrm{EOF}"}, width=420)
+_ROWS_KEPT_TOGETHER = 10
 _LAYOUT = r"""\usepackage[a4paper,textwidth=430pt,vmargin=2.5cm]{geometry}
 \setlength{\parindent}{0pt}\setlength{\parskip}{3pt}\setlength{\emergencystretch}{4em}
-\raggedbottom\setcounter{secnumdepth}{0}"""
+\raggedbottom\setcounter{secnumdepth}{0}\AtBeginDocument{\predisplaypenalty=10000}"""
 _LEGEND = (
     r"\emph{Proved} means that a small kernel replayed a certificate for the whole stated domain. "
     r"\emph{Checked} means only that no failure was found in the stated range. "
@@ -32,10 +34,10 @@ _LEGEND = (
     r"$h_L^{\ell,m}(s) = C_m^s C_{L-m}^{\ell-s} / C_L^\ell$."
 )
 _DERIVED = (
-    r" The symbols $Q_\varepsilon$, $P$, EOF and joint stand for the probability of overfitting, "
-    "the chance of an algorithm, the mean overfitting and the joint law of the training and control "
-    "errors, as derived from the description of the family. That counting step is tested by "
-    "enumeration, and is not replayed by the kernel."
+    r" The symbols $Q_\varepsilon$, $P$, EOF and joint stand for the probability of "
+    "overfitting, the chance of an algorithm, the mean overfitting and the joint law of the "
+    "training and control errors, as derived from the description of the family. That counting "
+    "step is tested by enumeration, and is not replayed by the kernel."
 )
 
 
@@ -69,7 +71,7 @@ def _failures(results: Sequence[Result]) -> Iterator[str]:
     if failed := [r.statement for r in results if r.status in ("refuted", "undefined")]:
         items = (
             r"\item "
-            + escape(", ".join(filter(None, [_place(each), each.label])))
+            + _relations_in(", ".join(filter(None, [_place(each), each.label])))
             + f" ({escape(each.erratum)})" * bool(each.erratum)
             for each in failed
         )
@@ -80,9 +82,7 @@ def _failures(results: Sequence[Result]) -> Iterator[str]:
 def _entry(result: Result) -> Iterator[str]:
     statement, outcome = result
     name = statement.label if statement.paper else f"Line {statement.line}, {statement.label}"
-    yield rf"\paragraph{{{escape(name.rstrip(', '))}.}} \textsc{{{result.status}}}."
-    if statement.words:
-        yield _prose(statement.words)
+    yield rf"\paragraph{{\boldmath {_relations_in(name.rstrip(', '))}.}} \textsc{{{result.status}}}. {_prose(statement.words)}"
     if statement.source:
         yield rf"{{\raggedright\small\ttfamily {_breakable(statement.source)}\par}}"
     if not isinstance(outcome, Verdict):
@@ -101,15 +101,31 @@ def _entry(result: Result) -> Iterator[str]:
 
 def _setting(subject: str, given: Sequence[Node]) -> str:
     """Such as "For the pair, by the pessimistic method, with m >= 0"."""
-    domain = ", ".join(f"${inline(relation, _STYLE)}$" for relation in given)
+    domain = ", ".join(f"${inline(relation, _STYLE)}$" for relation in _without_repeats(given))
     words = [_relations_in(subject)] * bool(subject) + [
         f"with {domain}" if subject else domain
     ] * bool(given)
     return "For " + ", ".join(words) if words else ""
 
 
+def _without_repeats(given: Sequence[Node]) -> list[Node]:
+    """The relations but for those that are a link of another, as `m >= 0` is of `0 <= m <= L`."""
+    links = [set(linear_part([relation])) for relation in given]
+    return [
+        relation
+        for relation, own in zip(given, links, strict=True)
+        if not (len(list(conjuncts(relation))) == len(own) and any(own < other for other in links))
+    ]
+
+
 def _displayed(claim: Node) -> str:
-    return display([("", claim.with_given(()))], _STYLE)
+    """A display, which may go on to the next page only if it is long."""
+    whole = formula(bare := claim.with_given(()), _STYLE)
+    return (
+        rf"\[ {whole} \]"
+        if whole.count("\n") < _ROWS_KEPT_TOGETHER
+        else display([("", bare)], _STYLE)
+    )
 
 
 def _findings(verdict: Verdict) -> Iterator[str]:
@@ -146,7 +162,7 @@ def _proofs(results: Sequence[Result]) -> Iterator[str]:
     proved = [(s, v) for s, v in results if isinstance(v, Verdict) and v.certificate]
     yield from [r"\clearpage\section{Proofs}"] * bool(proved)
     for statement, verdict in proved:
-        yield rf"\subsection{{{escape(statement.label or _place(statement))}}}"
+        yield rf"\subsection{{\boldmath {_relations_in(statement.label or _place(statement))}}}"
         yield verdict.explain(latex=True)
 
 
@@ -164,15 +180,14 @@ def _math(text: str) -> str:
 
 
 _LETTER = r"(?:ell|eps|delta|rho|[A-Za-z]\d?)"
-_PLAIN_RELATION = re.compile(
-    rf"((?<![\w/|^*-])(?:{_LETTER}|\d+)(?: (?:[<>=!]=|[<>=]) (?:{_LETTER}|\d+(?:/\d+)?))+(?![\w/|(*]|,\d)"
-    r"|\b(?:ell|eps|delta)\b)"
-)
+_RELATION = rf"(?:{_LETTER}|\d+)(?: (?:[<>=!]=|[<>=]) (?:{_LETTER}|\d+(?:/\d+)?))+"
+_SYMBOL = r"\b(?:ell|eps|delta|[A-Za-z]_\w|eps_i|[B-HJ-Z](?![-']))\b"
+_PLAIN_MATH = re.compile(rf"((?<![\w/|^*-]){_RELATION}(?![\w/|(*]|,\d)|{_SYMBOL})")
 
 
 def _relations_in(text: str) -> str:
     """Text in which simple relations, such as `L <= 4`, and spelt-out letters are typeset."""
-    pieces = _PLAIN_RELATION.split(re.sub(r'"([^"]*)"', r"“\1”", text))
+    pieces = _PLAIN_MATH.split(re.sub(r'"([^"]*)"', r"“\1”", text))
     return "".join(_math(p) if i % 2 else escape(p) for i, p in enumerate(pieces))
 
 

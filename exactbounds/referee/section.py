@@ -41,7 +41,7 @@ class Section:
     `exactbounds verify FILE.py` and `pytest FILE.py` decide those of every Section in the file.
     Each kind of statement takes `words` (what it says; claim text may stand in $...$), `expect`
     (its verdict, if not `proved`), and `erratum` (why it is known to be false: your own text,
-    or `slip`, `copy`, `outside` or `secondary`). With `show_proofs`, a report writes out the proofs.
+    or `slip`, `copy`, `outside` or `secondary`). With `show_proofs`, a report gives the proofs.
 
     >>> section = Section("My paper", "2", given="1 <= ell <= L - 1")
     >>> section.let("k = L - ell", "P(d) = C(L - d - 1, ell - 1)/C(L, ell)")

@@ -29,7 +29,8 @@ section.claim(
 )
 section.claim(
     "The randomized method, monotone-chain",
-    "Q == Sum(Sum(W(t, 1, d)/(t + 1), (d, 0, t)), (t, 0, D - 1)) + Sum(W(D, 0, d), (d, 0, D))/(D + 1)",
+    "Q == Sum(Sum(W(t, 1, d)/(t + 1), (d, 0, t)), (t, 0, D - 1))"
+    " + Sum(W(D, 0, d), (d, 0, D))/(D + 1)",
     law=eb.overfitting(eb.family("monotone-chain"), method="randomized"),
     words="Frey's thesis has this and the next formula in another arrangement.",
 )
@@ -41,7 +42,8 @@ section.claim(
 )
 section.claim(
     "The randomized method, unit-neighborhood",
-    "Q == H(L, ell, m, s(1)) + (W(-1, 0, 0) - W(-1, 0, 1) - W(-1, D + 1, 0) + W(-1, D + 1, 1))/(D + 1)",
+    "Q == H(L, ell, m, s(1))"
+    " + (W(-1, 0, 0) - W(-1, 0, 1) - W(-1, D + 1, 0) + W(-1, D + 1, 1))/(D + 1)",
     law=eb.overfitting(eb.family("unit-neighborhood"), method="randomized"),
     words="This too needs no sum.",
 )
@@ -77,15 +79,15 @@ section.claim(
     "exactly half of the pessimistic one.",
 )
 section.claim(
-    "The gap in the mean closes like 1/ell",
+    "How fast the gap in the mean closes",
     "EOF <= 1/(ell + 1)",
     law=pessimistic,
 )
 
 
 @section.cases(
-    "The gap in Q closes like 1/sqrt(L)",
-    on="L = 50, 100, 200, 400, 800 and 1600, every eps from 0 to 8/sqrt(L)",
+    "How fast the gap in Q closes",
+    on="L = 50, 100, 200, 400, 800 and 1600, every eps from 0 to 8 over the root of L",
     relation="<",
     words="Vorontsov expects the two extreme methods to meet quickly. For the monotone chain with "
     "$ell == k == D$ and $m == L/5$, the largest gap between their $Q$ stays between "

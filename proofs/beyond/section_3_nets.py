@@ -32,7 +32,8 @@ section.claim(
 )
 section.claim(
     "The monotone net with h = 3",
-    "Q == Sum(Sum(Sum(W(t + u + v, F(t) + F(u) + F(v), t + u + v), (v, 0, D)), (u, 0, D)), (t, 0, D))",
+    "Q == Sum(Sum(Sum(W(t + u + v, F(t) + F(u) + F(v), t + u + v), (v, 0, D)), (u, 0, D)),"
+    " (t, 0, D))",
     law=eb.overfitting(eb.family("monotone-net", h=3)),
 )
 section.claim(

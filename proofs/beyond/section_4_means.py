@@ -57,7 +57,7 @@ section.claim(
 
 
 @section.cases(
-    "The limits are approached like 1/L",
+    "How fast the limits are approached",
     on="Vorontsov's chains and neighbourhood with D = 4, m = 3 and ell/L = 2/5, "
     "all three methods, L = 100 to 100,000",
     relation="<=",

@@ -12,7 +12,8 @@ interval_layer = eb.overfitting(eb.family("interval-layer"))
 
 section.definition(
     "The central layer of a ball",
-    "The algorithms within Hamming distance $r$ of a centre with $m$ errors that have $m$ errors too.",
+    "The algorithms within Hamming distance $r$ of a centre with $m$ errors "
+    "that have $m$ errors too.",
 )
 section.let("printed = H(L, ell, m, threshold + floor(r/2))*Iverson(m >= eps*k)")
 section.claim(

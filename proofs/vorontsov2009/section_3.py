@@ -37,5 +37,6 @@ section.remark(
     "Figure 1",
     "A chain slows the growth of $Q$ with the number of algorithms, splitting lowers its "
     "plateau, and only both together keep it small.",
-    reason="an experiment on random sequences with no stated seed; `exactbounds experiment` repeats it",
+    reason="an experiment on random sequences with no stated seed; "
+    "`exactbounds experiment` repeats it",
 )

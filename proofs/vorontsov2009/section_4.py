@@ -75,7 +75,8 @@ def simple_formula() -> eb.Cases:
 section.claim(
     "Theorem 4.3, from (4.3) to (4.4)",
     "Iverson((n - s - e)/k - (s + e)/ell >= eps) == Iverson(s <= ell/L*(n - eps*k) - e)",
-    words="The algorithm has $n$ errors, $e$ on its generating set and $s$ on other training objects.",
+    words="The algorithm has $n$ errors, $e$ on its generating set "
+    "and $s$ on other training objects.",
 )
 section.claim(
     "Theorem 4.3, from (4.4) to the result",

@@ -59,8 +59,13 @@ sets.add("t[1..D]", when="control(t[1..D])")
 section.verdict("Theorem 5.1, identity (4.2)", sets.identity)
 section.verdict("Theorem 5.1, Hypothesis 4.1", sets.hypothesis)
 section.claim("Theorem 5.1, no a_d with d > k is chosen", "P(d) == 0", law=law, given="k < d <= D")
-section.let(by_theorem_4_3=sets.Q)
-section.claim("Theorem 5.1, by Theorem 4.3", "by_theorem_4_3 == short", law=law)
+section.let(Q_sets=sets.Q)
+section.claim(
+    "Theorem 5.1, by Theorem 4.3",
+    "Q_sets == short",
+    law=law,
+    words="The formula that these sets give.",
+)
 
 section.claim(
     "Remark 5.1, case 1",
@@ -82,7 +87,7 @@ section.claim(
 
 @section.cases(
     "Example 5.1",
-    on="the 10 points (i, i^2 - 20), and the directions (a, b) with a != b and 0 < |a|, |b| <= 3",
+    on="10 points on a parabola, and 30 directions with small integer coordinates",
     words="Move the weights of a linear classifier with no errors along a ray. Unless two objects "
     "change sign at once, its error vectors form a monotone chain with $m == 0$. The directions "
     "to avoid lie in finitely many hyperplanes; the text calls them a finite set.",

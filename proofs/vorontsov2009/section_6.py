@@ -135,7 +135,7 @@ section.claim(
 
 @section.cases(
     "Example 6.1",
-    on="the 10 points (i, i^2 - 20), and the directions (a, b, 1) with a != b and 0 < a, b <= 3",
+    on="10 points on a parabola, and 6 directions with small integer coordinates",
     words="Along the whole line the error vectors form a unimodal chain whose branches hold all "
     "$L$ objects. They are seldom equally long, so Theorem 6.1 does not cover this example.",
 )

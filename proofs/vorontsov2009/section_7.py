@@ -45,8 +45,13 @@ sets.add("t[d]", when="train(t[1..d-1]) * control(t[d])", d="1..D")
 
 section.verdict("Theorem 7.1, identity (4.2)", sets.identity)
 section.verdict("Theorem 7.1, Hypothesis 4.1", sets.hypothesis)
-section.let(by_theorem_4_3=sets.Q)
-section.claim("Theorem 7.1, by Theorem 4.3", "by_theorem_4_3 == printed", law=law)
+section.let(Q_sets=sets.Q)
+section.claim(
+    "Theorem 7.1, by Theorem 4.3",
+    "Q_sets == printed",
+    law=law,
+    words="The formula that these sets give.",
+)
 
 section.claim(
     "Remark 7.1",

@@ -47,9 +47,11 @@ section.claim("Theorem 8.1, the chances add up to 1", "P_1 + P_2 == 1")
 section.let(
     "with_tails = Sum(Sum(Iverson(s1 < s2)*chance*tail(s(m1) - s1), (s2, 0, m2)), (s1, 0, m1))"
     " + Sum(Sum(Iverson(s1 >= s2)*chance*tail(s(m2) - s2), (s2, 0, m2)), (s1, 0, m1))",
-    by_theorem_4_5=sets.Q,
+    Q_sets=sets.Q,
 )
-section.claim("Theorem 8.1, by Theorem 4.5", "by_theorem_4_5 == with_tails")
+section.claim(
+    "Theorem 8.1, by Theorem 4.5", "Q_sets == with_tails", words="The formula that these sets give."
+)
 section.claim(
     "Formula (8.2)",
     "tail(z) == Sum(Iverson(s0 <= z)*C(m0, s0)*C(L - m0 - m1 - m2, ell - s0 - s1 - s2)"

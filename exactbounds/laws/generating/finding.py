@@ -15,6 +15,8 @@ from exactbounds.laws.generating.placements import Placements, objects_of
 
 MAX_TERMS = 200_000
 
+Rows = tuple[int, ...]
+
 
 def add_by_cases(sets: MatrixSets) -> None:
     """Disjoint terms with coefficient 1, and for each choice only one if one is enough.
@@ -24,27 +26,38 @@ def add_by_cases(sets: MatrixSets) -> None:
     """
     placements = Placements(sets.matrix, sets.splits)
     for chosen, positions in placements.choices(sets.method).items():
-        for inside, outside in _cases(placements.masks[positions], placements):
-            sets.add(chosen, placements.rows_of(inside), placements.rows_of(outside))
+        for train, control in _cases(placements.masks[positions], placements):
+            sets.add(chosen, train, control)
             _check_count(len(sets.terms))
 
 
-def _cases(masks: NDArray[np.int64], placements: Placements) -> Iterator[tuple[int, int]]:
-    n, (L, ell) = len(placements.rows), placements.splits
+def _cases(masks: NDArray[np.int64], placements: Placements) -> Iterator[tuple[Rows, Rows]]:
+    n, splits = len(placements.rows), placements.splits
     inside = int(np.bitwise_and.reduce(masks))
     outside = ~int(np.bitwise_or.reduce(masks)) & (1 << n) - 1
-    free, placed = n - (inside | outside).bit_count(), inside.bit_count()
-    sizes = range(max(0, n - (L - ell)) - placed, ell - placed + 1)
-    if len(masks) == sum(binomial(free, j) for j in sizes if j <= free):
-        yield inside, outside
-        return
-    open_rows = [1 << i for i in range(n) if not (inside | outside) >> i & 1]
-    share = (2 * np.bitwise_count(masks).mean() - 2 * placed) / free - 1
-    bit = max(
-        open_rows, key=lambda b: abs(2 * np.count_nonzero(masks & b) / len(masks) - 1 - share)
-    )
-    for part in (masks[masks & bit != 0], masks[masks & bit == 0]):
-        yield from _cases(part, placements)
+    train, control = placements.rows_of(inside), placements.rows_of(outside)
+    counts = np.bitwise_count(masks).astype(np.int64)
+
+    def fill(least: int, most: int) -> bool:
+        """Whether the masks are all that have these two sets, and so many rows in training."""
+        free = n - len(train) - len(control)
+        total = sum(binomial(free, j - len(train)) for j in range(max(least, 0), min(most, n) + 1))
+        return bool(least <= counts.min() and counts.max() <= most and len(masks) == total)
+
+    # The other rows may be forced too: into control if these fill the training set, or vice versa.
+    if fill(n - splits.k, splits.ell):
+        yield train, control
+    elif fill(splits.ell, splits.ell):
+        yield train, (*control, *placements.others)
+    elif fill(n - splits.k, n - splits.k):
+        yield (*train, *placements.others), control
+    else:
+        bits = [1 << i for i in range(n) if not (inside | outside) >> i & 1]
+        shares = {bit: np.count_nonzero(masks & bit) / len(masks) for bit in bits}
+        usual = sum(shares.values()) / len(bits)
+        bit = max(bits, key=lambda each: abs(shares[each] - usual))
+        for part in (masks[masks & bit != 0], masks[masks & bit == 0]):
+            yield from _cases(part, placements)
 
 
 def add_recurrently(sets: MatrixSets) -> None:

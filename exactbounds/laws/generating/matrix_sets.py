@@ -108,7 +108,9 @@ class MatrixSets:
         return self._checked(words)
 
     def _placements(self) -> Placements:
-        named = {row for term in self.terms for row in (*term.train, *term.control)}
+        undisputed = set(range(self.matrix.L)).difference(self.matrix.disputed)
+        parts = (set(part) for term in self.terms for part in (term.train, term.control))
+        named = {row for part in parts if not undisputed <= part for row in part}
         return Placements(self.matrix, self.splits, named)
 
     def _checked(self, words: str) -> Verdict:

@@ -1,7 +1,7 @@
 """Every way of placing the objects that matter, each standing for the splits that agree with it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,14 +39,22 @@ class Placements:
             masks = masks[(count < sizes.stop) & (count + (n - 1 - i) >= sizes.start)]
         self.masks = masks
         self._bits = {row: 1 << i for i, row in enumerate(self.rows)}
+        self.others = [row for row in range(splits.L) if row not in self._bits]
 
     def __len__(self) -> int:
         return len(self.masks)
 
-    def having(self, train: Iterable[int], control: Iterable[int]) -> NDArray[np.bool_]:
-        """Which placements put these rows in training and those in control."""
-        inside, outside = (sum(self._bits[row] for row in part) for part in (train, control))
-        return np.equal(self.masks & (inside | outside), inside)
+    def having(self, train: Collection[int], control: Collection[int]) -> NDArray[np.bool_]:
+        """Which placements put these rows in training and those in control.
+
+        A set may hold all of `others`, or none of them.
+        """
+        inside, outside = (sum(self._bits.get(row, 0) for row in part) for part in (train, control))
+        found = np.equal(self.masks & (inside | outside), inside)
+        for part, count in (train, len(self.rows) - self.splits.k), (control, self.splits.ell):
+            if self.others and self.others[0] in part:
+                found &= np.bitwise_count(self.masks).astype(np.int64) == count
+        return found
 
     def rows_of(self, mask: int) -> tuple[int, ...]:
         """The rows of a mask over `rows`."""
@@ -55,8 +63,7 @@ class Placements:
     def split(self, position: int) -> int:
         """One whole training set with this placement, as a mask over all the rows."""
         placed = self.rows_of(int(self.masks[position]))
-        others = [row for row in range(self.splits.L) if row not in self._bits]
-        return sum(1 << row for row in (*placed, *others[: self.splits.ell - len(placed)]))
+        return sum(1 << row for row in (*placed, *self.others[: self.splits.ell - len(placed)]))
 
     def choices(self, method: str) -> dict[tuple[int, ...], list[int]]:
         """For each column that gets chosen (randomized: each set of minimisers), on which ones."""
