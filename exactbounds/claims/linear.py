@@ -4,16 +4,19 @@ Every step replaces constraints by consequences that hold at all their integer p
 "empty" is always right. "Not shown empty" may be wrong, which can only cost a proof.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
 from math import gcd
+from typing import TypeAlias
 
 from exactbounds.claims.affine import Affine
 
 MAX_ROWS = 2000
 
-Row = tuple[int, ...]
-"""(c, a_1, ..., a_n) stands for c + a_1 x_1 + ... + a_n x_n >= 0."""
+Direction: TypeAlias = tuple[int, ...]
+Bounds: TypeAlias = dict[Direction, int]
+"""(a_1, ..., a_n) -> c stands for c + a_1 x_1 + ... + a_n x_n >= 0, with coprime a_i."""
 
 
 def is_empty(constraints: Iterable[Affine]) -> bool:
@@ -33,56 +36,76 @@ def implies(constraints: Iterable[Affine], conclusion: Affine) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _forms_are_empty(forms: frozenset[Affine]) -> bool:
-    names = sorted({name for form in forms for name, _ in form.terms})
-    tables = [(form.constant, dict(form.terms)) for form in sorted(forms)]
-    return rows_are_empty([(c, *(table.get(name, 0) for name in names)) for c, table in tables])
-
-
-def rows_are_empty(rows: list[Row]) -> bool:
-    """`is_empty` for rows of equal length."""
-    while len(rows) <= MAX_ROWS:
-        tightest: dict[Row, int] = {}
-        for constant, *slope in rows:
-            if divisor := gcd(*slope):
-                direction, constant = tuple(a // divisor for a in slope), constant // divisor
-                tightest[direction] = min(constant, tightest.get(direction, constant))
-            elif constant < 0:
-                return True
-        if not tightest:
-            return False
-        equality = None
-        for direction, constant in tightest.items():
-            opposite = tightest.get(tuple(-a for a in direction))
-            if opposite is not None and constant + opposite < 0:
-                return True
-            if opposite == -constant and 1 in direction:
-                equality = (constant, *direction)
-        rows = [(constant, *direction) for direction, constant in tightest.items()]
-        rows = _substituted(rows, equality) if equality else _eliminated(rows)
+    names = tuple(sorted({name for form in forms for name, _ in form.terms}))
+    bounds: Bounds = {}
+    equalities: list[Direction] = []
+    new = [(_dense(form.terms, names), form.constant) for form in forms]
+    while len(bounds) + len(new) <= MAX_ROWS:
+        for (direction, opposite, divisor), constant in new:
+            if not divisor:
+                if constant < 0:
+                    return True
+                continue
+            constant //= divisor  # the rest of the row is an integer
+            if constant < bounds.get(direction, constant + 1):
+                bounds[direction] = constant
+                if opposite in bounds and (room := constant + bounds[opposite]) <= 0:
+                    if room < 0:
+                        return True
+                    equalities += direction, opposite
+        if len(bounds) < 2:
+            break
+        equalities = [direction for direction in equalities if direction in bounds]
+        new = _eliminate(bounds, min((e for e in equalities if 1 in e), default=None))
     return False
 
 
-def _substituted(rows: list[Row], equality: Row) -> list[Row]:
-    """Remove a variable whose coefficient is 1 in `equality == 0`."""
-    i = equality.index(1, 1)
-    return [tuple(a - row[i] * b for a, b in zip(row, equality, strict=True)) for row in rows]
+_Slope: TypeAlias = tuple[Direction, Direction, int]
 
 
-def _eliminated(rows: list[Row]) -> list[Row]:
-    """Remove the cheapest variable by pairing each of its lower bounds with each upper bound."""
+def _primitive(slope: Direction) -> _Slope:
+    """The slope over the gcd of its entries, the negative of that, and the gcd."""
+    divisor = gcd(*slope)
+    direction = tuple(a // divisor for a in slope) if divisor > 1 else slope
+    return direction, tuple(-a for a in direction), divisor
 
-    def cost(i: int) -> tuple[bool, int]:
-        lower = [row[i] for row in rows if row[i] > 0]
-        upper = [-row[i] for row in rows if row[i] < 0]
-        inexact = max(lower, default=1) > 1 and max(upper, default=1) > 1
-        return inexact, len(lower) * len(upper) - len(lower) - len(upper)
 
-    i = min((i for i in range(1, len(rows[0])) if any(row[i] for row in rows)), key=cost)
-    lower, upper = [row for row in rows if row[i] > 0], [row for row in rows if row[i] < 0]
-    if len(lower) * len(upper) > MAX_ROWS:
-        return []
-    return [row for row in rows if not row[i]] + [
-        tuple(a * -high[i] + b * low[i] for a, b in zip(low, high, strict=True))
-        for low in lower
-        for high in upper
-    ]
+@lru_cache(maxsize=100_000)
+def _dense(terms: tuple[tuple[str, int], ...], names: tuple[str, ...]) -> _Slope:
+    table = dict(terms)
+    return _primitive(tuple(table.get(name, 0) for name in names))
+
+
+@lru_cache(maxsize=100_000)
+def _without(i: int, low: Direction, high: Direction) -> _Slope:
+    return _primitive(tuple(a * -high[i] + b * low[i] for a, b in zip(low, high, strict=True)))
+
+
+def _eliminate(bounds: Bounds, equality: Direction | None) -> list[tuple[_Slope, int]]:
+    """Take out the rows with one variable, and return positive combinations that lack it.
+
+    Each lower bound is paired with each upper bound, or else only with the equality.
+    """
+    i = equality.index(1) if equality else _cheapest(bounds)
+    rows = [(direction, bounds.pop(direction)) for direction in [d for d in bounds if d[i]]]
+    lower, upper = [row for row in rows if row[0][i] > 0], [row for row in rows if row[0][i] < 0]
+    if equality:
+        opposite = tuple(-a for a in equality)
+        pairs = [(a, b) for a in lower for b in upper if a[0] == equality or b[0] == opposite]
+    else:
+        pairs = (
+            [(a, b) for a in lower for b in upper] if len(lower) * len(upper) <= MAX_ROWS else []
+        )
+    return [(_without(i, low, high), c * -high[i] + d * low[i]) for (low, c), (high, d) in pairs]
+
+
+def _cheapest(bounds: Bounds) -> int:
+    """A variable that can be removed exactly if there is one, and that makes the fewest rows."""
+    costs = []
+    for i, column in enumerate(map(sorted, zip(*bounds, strict=True))):
+        upper, lower = bisect_left(column, 0), len(column) - bisect_right(column, 0)
+        if bool(upper) != bool(lower):
+            return i
+        if upper:
+            costs.append((column[0] < -1 and column[-1] > 1, upper * lower - upper - lower, i))
+    return min(costs)[-1]

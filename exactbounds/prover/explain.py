@@ -167,6 +167,8 @@ class _Narrator:
             case "drop":
                 terms = tree.add(self.wording.term(self.reader.term(t)) for t in self.step["terms"])
                 return ["Subtract ", terms, ", in which no summand is below 0."]
+            case "complement":
+                return ["Write each bracket with a threshold as 1 minus its opposite."]
             case "fibres":
                 return self._fibres(side)
         inner = self.reader.under(self.step["depth"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple, TypeAlias
@@ -13,7 +14,7 @@ from flint import fmpq
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.linear import is_empty
 from exactbounds.prover.kernel.limits import check_time
-from exactbounds.prover.kernel.polynomials import ONE, Polynomial, polynomial
+from exactbounds.prover.kernel.polynomials import ONE, Monomial, Polynomial, polynomial
 
 Signs: TypeAlias = frozenset[int]
 Rows: TypeAlias = frozenset[Affine]
@@ -48,7 +49,7 @@ class Condition(NamedTuple):
         return Condition(self.poly.substitute(values), self.relation)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Domain:
     """The points at which all `rows` and `facts` hold.
 
@@ -61,6 +62,9 @@ class Domain:
     rows: Rows = NO_ROWS
     facts: tuple[Condition, ...] = ()
     solved: Mapping[str, Polynomial] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash((self.rows, self.names))
 
     @property
     def is_empty(self) -> bool:
@@ -92,17 +96,25 @@ class Domain:
         """Whether the condition visibly holds wherever `rows` do."""
         return self.signs(condition.poly, rows) <= SIGNS[condition.relation]
 
+    @lru_cache(maxsize=50_000)  # noqa: B019 (domains are values)
     def _factor_signs(self, factor: Polynomial, rows: Rows) -> Signs:
         found = self._signs_by_facts(factor)
         if (form := self.integer_form(factor)) is not None:
+            for s in (1, -1):
+                if self.implies(form * s - 1, rows):
+                    return found & {s}
             cases = {-1: [-form - 1], 0: [form, -form], 1: [form - 1]}
             return frozenset(s for s in found if not self.excludes(rows.union(cases[s])))
         if len(factor.degrees) == 1 and factor.degree > 1:
             found -= {0}  # an irreducible polynomial in one variable has no rational root
-        if len(factor.monomials) > 1:
-            parts = [self.signs(Polynomial.build([part]), rows) for part in factor.monomials]
-            found &= signs_of_sum(parts)
+        linear = Polynomial.build(part for part in factor.monomials if self._is_linear(part[0]))
+        parts = [linear, *(Polynomial.build([part]) for part in (factor - linear).monomials)]
+        if factor not in parts:
+            found &= signs_of_sum([self.signs(part, rows) for part in parts])
         return found
+
+    def _is_linear(self, monomial: Monomial) -> bool:
+        return sum(power + (name in self.rationals) for name, power in monomial) <= 1
 
     def _signs_by_facts(self, poly: Polynomial) -> Signs:
         """Use the facts about polynomials that are a*poly + b for some numbers a and b."""
@@ -139,6 +151,8 @@ class Domain:
                 wanted = times(wanted, {s**power for s in known})
             else:
                 rest *= factor**power
+        if wanted == SIGNS["!="]:
+            wanted &= self.signs(rest, rows)
         form = self.integer_form(rest)
         if form is None or wanted == SIGNS["!="]:
             return [], [Condition(rest, RELATIONS[wanted])]
@@ -180,7 +194,7 @@ class Domain:
 
     def _equality(self) -> tuple[str, Polynomial] | None:
         """A parameter that the others determine, and its value."""
-        for row in sorted(self.rows):
+        for row in sorted(self.rows) if self.excludes(r - 1 for r in self.rows) else ():
             units = [name for name, c in row.terms if abs(c) == 1]
             if units and self.implies(-row):
                 name = units[-1]
@@ -226,11 +240,14 @@ def tight(row: Affine) -> Affine:
 def needed_rows(rows: Rows, domain: Domain, others: Rows = NO_ROWS) -> Rows:
     """`rows` without those that follow from the rest, the domain and `others`."""
     for row in sorted(rows):
-        if domain.implies(row, rows - {row} | others):
+        rest = rows - {row} | others
+        ways = {(name, c > 0) for other in rest | domain.rows for name, c in other.terms}
+        if all((name, c > 0) in ways for name, c in row.terms) and domain.implies(row, rest):
             rows -= {row}
     return rows
 
 
+@lru_cache(maxsize=5000)
 def _centred(poly: Polynomial) -> tuple[Polynomial, int, fmpq]:
     """(core, s, t) such that poly has the sign of s*(core - t).
 

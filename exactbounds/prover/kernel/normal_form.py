@@ -38,7 +38,7 @@ def class_of(term: Term, domain: Domain) -> Hashable:
     """What two tidy terms share when one summand is a rational function times the other."""
     net = Counter(a.terms for a in term.f)
     net.subtract(b.terms for b in term.g)
-    powers = [(b, e.terms) for b, e in term.powers if e.terms or 0 in domain.signs(b)]
+    powers = [(b, e.terms) for b, e in term.powers if e.terms or 0 in domain.signs(b, term.support)]
     return term.depth, frozenset(item for item in net.items() if item[1]), *powers, term.guards
 
 
@@ -54,11 +54,11 @@ def _added(terms: tuple[Term, ...], domain: Domain, width: int) -> tuple[Term, .
 
 
 def _by_cells(terms: list[Term], domain: Domain, cell: Rows) -> list[Term]:
-    """Terms with the same sum inside the cell, which is cut until no region or f is in doubt."""
+    """Terms with the same sum inside the cell, which is cut until no edge is in doubt."""
     terms = [term for term in terms if not domain.excludes(cell | term.support)]
     if len(terms) <= 1:
         return [replace(term, region=term.region - cell) for term in terms]
-    rows = Counter(row for term in terms for row in sorted(map(tight, term.region.union(term.f))))
+    rows = Counter(row for term in terms for row in sorted(map(tight, _edges(term, domain))))
     row = next((row for row, _ in rows.most_common() if not domain.implies(row, cell)), None)
     if row is None:
         return _merged(terms)
@@ -72,8 +72,14 @@ def _by_cells(terms: list[Term], domain: Domain, cell: Rows) -> list[Term]:
     ]
 
 
+def _edges(term: Term, domain: Domain) -> Rows:
+    """The rows that must hold before a term is rewritten. The arguments of g need not hold."""
+    risky = any(not e.terms and 0 in domain.signs(base) for base, e in term.powers)
+    return term.support if risky else term.region.union(term.f)
+
+
 def _merged(terms: list[Term]) -> list[Term]:
-    """The sum of terms of one class, where all their regions hold and all f arguments are >= 0."""
+    """The sum of terms of one class, where all their edges hold."""
     padded = _padded(terms)
     f = [min(column) for column in zip(*(term.f for term in padded), strict=True)]
     g = [max(column) for column in zip(*(term.g for term in padded), strict=True)]

@@ -271,12 +271,20 @@ class PieceReader:
         """The parts of a piece's cell where its value stands in this relation to 0."""
         cell, top, bottom = piece
         for s in (1, -1):
-            part = cell
-            for condition in (Condition(bottom * s, ">"), Condition(top * s, relation)):
-                rows, guards = self.domain.reduced(condition, scope.rows | cell.rows)
-                part &= Cell(frozenset(rows), tuple(guards))
-            if not self.domain.excludes(scope.rows | part.rows):
-                yield part
+            for part in self._where(Condition(bottom * s, ">"), cell, scope):
+                yield from self._where(Condition(top * s, relation), part, scope)
+
+    def _where(self, condition: Condition, cell: Cell, scope: Scope) -> Iterator[Cell]:
+        """The parts of a cell where a condition holds, by rows if its factors are linear."""
+        rows, guards = self.domain.reduced(condition, scope.rows | cell.rows)
+        if self.domain.excludes(scope.rows.union(cell.rows, rows)):
+            return
+        forms = [self.domain.integer_form(f) for poly, _ in guards for f, _ in poly.factors[1]]
+        if forms and None not in forms and (form := forms[0]) is not None:
+            for case in ({form - 1}, {-form - 1}, {form, -form}):
+                yield from self._where(condition, cell & Cell(frozenset(case)), scope)
+        else:
+            yield cell & Cell(frozenset(rows), tuple(guards))
 
 
 def _fraction(cell: Cell, top: Polynomial, bottom: Polynomial) -> Piece:

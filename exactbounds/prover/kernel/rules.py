@@ -106,17 +106,21 @@ def _order(goal: TreeGoal, larger: object, smaller: object) -> Sequence[Goal]:
     return [comparison, replace(goal, ordered=goal.ordered | {(a, b)})]
 
 
-def _translate(goal: TreeGoal) -> Sequence[Goal]:
-    """Write the difference of the two sides as terms; for other claims, [claim] - 1."""
-    match goal.claim:
+def difference(claim: Node) -> tuple[Node, str]:
+    """An expression and its relation to 0 that say the same as the claim."""
+    match claim:
         case tree.Compare((left, right), ("==" | ">=" | ">" as operator,)):
-            difference, relation = left - right, str(operator)
+            return left - right, operator
         case tree.Compare((left, right), ("<=" | "<" as operator,)):
-            difference, relation = right - left, operator.replace("<", ">")
-        case _:
-            difference, relation = tree.Iverson(goal.claim) - 1, "=="
+            return right - left, operator.replace("<", ">")
+    return tree.Iverson(claim) - 1, "=="
+
+
+def _translate(goal: TreeGoal) -> Sequence[Goal]:
+    """Write the difference of the two sides as terms."""
+    expression, relation = difference(goal.claim)
     translator = Translator(goal.domain, goal.ordered)
-    terms = translator.terms(difference, Scope())
+    terms = translator.terms(expression, Scope())
     raw = TermGoal(translator.domain, tuple(terms), relation, goal.lemmas)
     return [raw.on(translator.domain.assuming())]
 
@@ -247,6 +251,17 @@ def _fibres(goal: TermGoal, parts: object) -> Sequence[Goal]:
     return [weak.about(fibre), goal.about([*goal.terms, *(term.scaled(-1) for term in terms)])]
 
 
+def _complement(goal: TermGoal, terms: object) -> Sequence[Goal]:
+    """In finite sums, write the first guard [c] as 1 - [not c]."""
+    added = []
+    for term in map(Reader(goal.domain).finite_term, typed(terms, list, "terms")):
+        require(term.guards, "a term has no guard")
+        first, *others = term.guards
+        opposite = replace(term, guards=(first.negated(), *others))
+        added += [replace(term, guards=tuple(others)), term.scaled(-1), opposite.scaled(-1)]
+    return [goal.about([*goal.terms, *added])]
+
+
 def _linearise(goal: TermGoal, depth: object, guard: object, row: object) -> Sequence[Goal]:
     """Replace a guard by a row. The two goals 0 > 0 say that neither holds without the other."""
     reader = Reader(goal.domain).under(depth)
@@ -282,6 +297,7 @@ _RULES: dict[str, tuple[Callable[..., Sequence[Goal]], Any, set[str]]] = {
     "unroll": (_unroll, TermGoal, {"width"}),
     "drop": (_drop, TermGoal, {"terms"}),
     "fibres": (_fibres, TermGoal, {"parts"}),
+    "complement": (_complement, TermGoal, {"terms"}),
     "linearise": (_linearise, TermGoal, {"depth", "guard", "row"}),
 }
 

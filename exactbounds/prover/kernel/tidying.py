@@ -144,7 +144,10 @@ def _irreducibles(base: Polynomial) -> Iterator[tuple[Polynomial, int]]:
 
 def _slices(term: Term, domain: Domain, width: int) -> Iterator[Term]:
     """The sum cut at each value of a row that can only be 0..width and determines an index."""
-    for row in sorted(set(map(tight, term.support))):
+    rows = sorted({tight(row) for row in term.support if any(map(is_index, row.names))})
+    if not rows or not domain.excludes(term.support.union(row - width - 1 for row in rows)):
+        return
+    for row in rows:
         units = [name for name, c in row.terms if is_index(name) and abs(c) == 1]
         if units and domain.implies(width - row, term.support):
             name = units[-1]

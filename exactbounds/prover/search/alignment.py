@@ -13,8 +13,9 @@ from exactbounds.prover.kernel.domain import Domain
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.normal_form import class_of
 from exactbounds.prover.kernel.polynomials import ONE
-from exactbounds.prover.kernel.terms import Term, index, is_index
+from exactbounds.prover.kernel.terms import Term, index
 from exactbounds.prover.kernel.tidying import THIN, tidied
+from exactbounds.prover.search.splitting import has_index
 from exactbounds.prover.search.steps import Plan, deepest, move, outcome, weight
 
 _MOST_BASES = 2000
@@ -49,8 +50,10 @@ def _anchors(term: Term) -> list[tuple[int, Affine]]:
     """The arguments that any change of indices must carry over, each with its net count."""
     net = Counter(a.terms for a in term.f)
     net.subtract(b.terms for b in term.g)
-    forms = sorted({form for form in term.f + term.g if any(map(is_index, form.names))})
-    return [(net[form.terms], form) for form in forms if net[form.terms]]
+    forms = sorted({form for form in term.f + term.g if has_index(form.names)})
+    bases = [b.affine for b, e in term.powers if e.terms and has_index(b.degrees)]
+    anchors = [(net[form.terms], form) for form in forms if net[form.terms]]
+    return anchors + [(0, base) for base in bases if base is not None]
 
 
 def _matrix(forms: Sequence[Affine], term: Term) -> fmpz_mat:

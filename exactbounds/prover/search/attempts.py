@@ -20,7 +20,7 @@ from exactbounds.prover.kernel.replaying import FORMAT, VERSION, statement
 from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.search import claims, lemmas
 from exactbounds.prover.search.sampling import points, poly_at
-from exactbounds.prover.search.strategy import Proof, StuckError, prove
+from exactbounds.prover.search.strategy import Proof, Search, StuckError
 from exactbounds.prover.wording import goal_text
 
 _STUCK_POINTS = 6
@@ -62,7 +62,7 @@ def find_proof(
     theorem = statement({**header, "lemmas": [], "proofs": []})
     try:
         with time_limit(seconds):
-            proofs = [prove(goal) for goal in theorem.goals(lemmas.statements())]
+            proofs = [Search().prove(goal) for goal in theorem.goals(lemmas.statements())]
             used = sorted({name for proof in proofs for name in _lemmas_used(proof)})
             return Attempt(
                 {**header, "lemmas": deepcopy(list(map(_lemma, used))), "proofs": proofs}
@@ -89,7 +89,7 @@ def _lemma(name: str) -> dict[str, Any]:
         "name": name,
         "parameters": sorted(goal.domain.names),
         "terms": encoded(goal.terms),
-        "proof": prove(goal.about(goal.terms)),
+        "proof": Search().prove(goal.about(goal.terms)),
     }
 
 

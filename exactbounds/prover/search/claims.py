@@ -1,23 +1,26 @@
 """Take a claim apart until each part can be translated."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import Affine
 from exactbounds.claims.tree import Node
 from exactbounds.prover.kernel.domain import Condition
-from exactbounds.prover.kernel.goals import TreeGoal
+from exactbounds.prover.kernel.goals import TermGoal, TreeGoal
 from exactbounds.prover.kernel.pieces import PieceReader, Scope, UntranslatableError
-from exactbounds.prover.kernel.rules import alternatives, conjuncts
-from exactbounds.prover.kernel.translation import candidates, order_for
-from exactbounds.prover.search.splitting import nonzero, undecided
+from exactbounds.prover.kernel.rules import alternatives, conjuncts, difference
+from exactbounds.prover.kernel.translation import Translator, candidates, order_for
+from exactbounds.prover.search.facts import contradictions, hidden_contradictions
+from exactbounds.prover.search.inequalities import by_factor_signs
+from exactbounds.prover.search.splitting import narrow_domain, nonzero, undecided
 from exactbounds.prover.search.steps import Plan, split, step
 
 
 def obstacle(goal: TreeGoal) -> UntranslatableError | None:
     """Why the claim cannot be translated as it stands, if it cannot."""
     try:
-        step("translate").applied(goal)
+        Translator(goal.domain, goal.ordered).terms(difference(goal.claim)[0], Scope())
     except UntranslatableError as error:
         return error
     return None
@@ -25,11 +28,19 @@ def obstacle(goal: TreeGoal) -> UntranslatableError | None:
 
 def plans(goal: TreeGoal) -> Iterator[Plan]:
     """The ways to go on, the most promising first."""
+    yield from islice(contradictions(goal), 1)
     if len(conjuncts(goal.claim)) > 1:
         yield [step("each")]
     elif (error := obstacle(goal)) is None:
         yield [step("translate")]
-    elif options := alternatives(goal.claim):
+    else:
+        yield from islice(hidden_contradictions(goal), 1)
+        yield from _detours(goal, error)
+        yield from islice(narrow_domain(goal), 1)
+
+
+def _detours(goal: TreeGoal, error: UntranslatableError) -> Iterator[Plan]:
+    if options := alternatives(goal.claim):
         if cut := next(_cuts(goal, options), None):
             yield cut
         else:
@@ -72,27 +83,12 @@ def _orders(goal: TreeGoal, node: tree.Call) -> Iterator[Plan]:
 
 
 def _turning_points(goal: TreeGoal, node: tree.Call) -> Iterator[Plan]:
-    """Splits where two arguments of the same function meet, or where a sum becomes empty."""
-    reader = PieceReader(goal.domain)
-    calls = [part for part in tree.walk(node) if isinstance(part, tree.Call) and part is not node]
-    pairs = [
-        pair
-        for a in calls
-        for b in calls
-        if a.name == b.name and a != b
-        for pair in zip(a.args, b.args, strict=False)
-    ]
-    pairs += [
-        (part.hi + 1, part.lo) for part in tree.walk(goal.claim) if isinstance(part, tree.Fold)
-    ]
-    rows: list[Affine] = []
-    for a, b in pairs:
-        if tree.free_symbols(a, b) <= goal.domain.names:
-            try:
-                cells = reader.cells(tree.compare(a, ">=", b), Scope())
-            except UntranslatableError:
-                continue
-            rows += [
-                row for cell in cells for row in cell.rows if goal.domain.names >= {*row.names}
-            ]
-    return ([split(row)] for row in undecided(set(rows), goal.domain))
+    """Splits where the difference of two arguments has a linear factor, or a sum becomes empty."""
+    first, second, *_ = candidates(node)
+    folds = [part for part in tree.walk(goal.claim) if isinstance(part, tree.Fold)]
+    for a, b in [(first, second), *((fold.hi + 1, fold.lo) for fold in folds)]:
+        comparison = replace(goal, claim=tree.compare(a, ">=", b))
+        if tree.free_symbols(a, b) <= goal.domain.names and obstacle(comparison) is None:
+            (gap,) = step("translate").applied(comparison)
+            if isinstance(gap, TermGoal) and gap.domain.names == goal.domain.names:
+                yield from by_factor_signs(gap)

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, signs_of_sum, tight
-from exactbounds.prover.kernel.goals import Goal
+from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, Polynomial
 from exactbounds.prover.search.positivity import nonnegative_parts, oriented
 from exactbounds.prover.search.sampling import points
-from exactbounds.prover.search.splitting import undecided
+from exactbounds.prover.search.splitting import NARROW, by_residue, undecided
 from exactbounds.prover.search.steps import Plan, split, step
 
 _MOST_CONCLUSIONS = 60
-_SAMPLES = 6
+_MOST_RESIDUES = 2
 
 
 class Conclusion(NamedTuple):
@@ -73,14 +73,21 @@ def implied_rows(domain: Domain) -> list[Affine]:
 
 
 def contradictions(goal: Goal) -> Iterator[Plan]:
-    """Show that the domain has no point."""
+    """Show that the domain has no point, by a conclusion that is visibly false."""
     domain = goal.domain
     for (poly, _), parts in conclusions(domain):
         if _are_absurd([*parts, -poly], domain):
             yield [step("absurd", parts=[*parts, -poly])]
-    if not domain.facts or points(domain, _SAMPLES):
+
+
+def hidden_contradictions(goal: Goal) -> Iterator[Plan]:
+    """Show that the domain has no point, by a conclusion that contradicts products of rows."""
+    domain = goal.domain
+    if not domain.facts or points(domain, 1):
         return
-    for (poly, relation), parts in reversed(conclusions(domain)):
+    found = conclusions(domain)
+    integral = [c for c in found if domain.rationals.isdisjoint(c.condition.poly.degrees)]
+    for (poly, relation), parts in (*integral, *found[: len(domain.facts)]):
         for margin in (0,) if relation == ">" else (1, 0):
             rest = nonnegative_parts(-poly - margin, domain)
             if rest is not None and _are_absurd(
@@ -105,3 +112,20 @@ def factor_signs(goal: Goal) -> Iterator[Plan]:
         for factor, _ in factors if sum(power for _, power in factors) > 1 else ():
             if len(signs := goal.domain.signs(factor)) > 1:
                 yield [split(factor, ">" if 1 in signs else "<")]
+
+
+def floor_values(goal: TermGoal) -> Iterator[Plan]:
+    """Where only non-linear facts can make a term 0, split by its sign, or by remainders."""
+    domain = goal.domain
+    for term in goal.terms if domain.facts and not goal.terms[0].depth else ():
+        for factor, _ in term.poly.factors[1]:
+            if (form := domain.integer_form(factor)) is not None:
+                yield from ([split(row)] for row in undecided([form - 1, -form - 1], domain))
+    for fact in domain.facts if len(domain.solved) < _MOST_RESIDUES else ():
+        if domain.rationals.isdisjoint(fact.poly.degrees):
+            steps = [
+                abs(int(c.p)) for key, c in fact.poly.monomials if key and not _is_product(key)
+            ]
+            squared = [name for name, degree in fact.poly.degrees.items() if degree > 1]
+            if squared and 1 < max(steps, default=1) <= NARROW:
+                yield by_residue(squared[0], max(steps))

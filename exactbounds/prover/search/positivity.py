@@ -59,15 +59,18 @@ def _generators(poly: Polynomial, region: Domain) -> list[Polynomial]:
     return found
 
 
-def _squares(poly: Polynomial) -> list[Polynomial]:
-    variables = [Affine.of(name) for name, degree in poly.degrees.items() if degree > 1]
-    forms = [v + c for v in variables for c in (0, -1, 1, -2)]
-    forms += [a + b * s for a, b in combinations(variables, 2) for s in (1, -1)]
-    return [polynomial(form) ** 2 for form in forms]
+def _squares(poly: Polynomial, generators: list[Polynomial]) -> list[Polynomial]:
+    """Squares of differences, of those variables and generators that occur squared."""
+    squared = [name for name, degree in poly.degrees.items() if degree > 1]
+    variables = [polynomial(Affine.of(name)) for name in squared]
+    roots = [v + c for v in variables for c in (0, -1, 1, -2)]
+    roots += [a + b * s for a, b in combinations(variables, 2) for s in (1, -1)]
+    roots += [a - b for a, b in combinations(generators, 2) if (a - b).degrees.keys() <= {*squared}]
+    return [root**2 for root in dict.fromkeys(roots) if root.degree]
 
 
 def _handelman(poly: Polynomial, generators: list[Polynomial]) -> list[Polynomial] | None:
-    for basis in (generators, generators + _squares(poly)):
+    for basis in (generators, generators + _squares(poly, generators)):
         products = [ONE]
         for generator in basis:
             layer = products

@@ -7,9 +7,10 @@ from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import Domain
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.normal_form import class_of
-from exactbounds.prover.kernel.polynomials import ZERO
+from exactbounds.prover.kernel.polynomials import ZERO, Polynomial
 from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.kernel.terms import Term
+from exactbounds.prover.search.positivity import nonnegative_parts
 from exactbounds.prover.search.ratios import Ratio, Shift, images, slope
 from exactbounds.prover.search.splitting import has_index, nonzero
 from exactbounds.prover.search.steps import Plan, deepest, parameters, split, step
@@ -26,23 +27,29 @@ def falling_rows(domain: Domain, shift: Shift) -> list[Affine]:
     return [row for row in sorted(domain.rows) if slope(row, shift) < 0]
 
 
-def induction(domain: Domain, shift: Shift, order: int) -> Plan:
-    """Start an induction, and leave on the side the points from which the shifts go outside."""
-    rows = falling_rows(domain, shift)
-    splits = [split(row + order * slope(row, shift)) for row in rows]
-    return [step("induct", measure=rows[0], forget=sorted(shift)), *splits]
+def induction(domain: Domain, measure: Affine, shifts: Sequence[Shift]) -> Plan:
+    """Start an induction, and leave on the side the points from which a shift goes outside."""
+    falls = {row: min(slope(row, shift) for shift in shifts) for row in sorted(domain.rows)}
+    splits = [split(row + fall) for row, fall in falls.items() if fall < 0]
+    names = sorted({name for shift in shifts for name in shift})
+    return [step("induct", measure=measure, forget=names), *splits]
+
+
+def shifts_for(goal: TermGoal, falling: bool = True) -> list[dict[str, int]]:
+    """The small shifts of the goal's parameters; if `falling`, those that have a measure."""
+    names = [n for n in parameters(goal.domain) if any(n in term.names for term in goal.terms)]
+    return [s for s in directions(names, 3) if not falling or falling_rows(goal.domain, s)]
 
 
 def _shifts(goal: TermGoal, terms: Sequence[Term]) -> list[dict[str, int]]:
-    """The directions for an induction, those that change the least first."""
-    names = [n for n in parameters(goal.domain) if any(n in term.names for term in goal.terms)]
+    """The directions for a recurrence, those that change the least first."""
     forms = [form for term in terms for form in term.f + term.g if has_index(form.names)]
 
     def cost(shift: Shift) -> int:
         bases = sum(-slope(row, shift) for row in falling_rows(goal.domain, shift))
         return sum(abs(slope(form, shift)) for form in forms) + len(terms) * (bases + len(shift))
 
-    return sorted((s for s in directions(names, 3) if falling_rows(goal.domain, s)), key=cost)
+    return sorted(shifts_for(goal), key=cost)
 
 
 def by_recurrence(goal: TermGoal) -> Iterator[Plan]:
@@ -70,20 +77,30 @@ def _plans(goal: TermGoal, terms: Sequence[Term], shift: Shift, order: int) -> I
     if found is None:
         return
     lead, *others = found.coefficients
-    if (splits := nonzero(Ratio.of(lead).powers, goal.domain)) is None:
+    factors = Ratio.of(lead).powers
+    splits = nonzero(factors, goal.domain)
+    if splits is None or not all(_has_plain_zeros(factor, goal.domain) for factor in factors):
         return
     moves = [step("move", moves=found.moves(goal.domain))] if found.parts else []
     if not others:
         yield [*splits, step("scale", factor=lead), *moves]
         return
+    farthest = {name: amount * len(others) for name, amount in shift.items()}
     instances = [(Term(a), images(shift, t)) for t, a in enumerate(others, 1) if a != ZERO]
     yield [
-        *induction(goal.domain, shift, len(others)),
+        *induction(goal.domain, falling_rows(goal.domain, shift)[0], [farthest]),
         *splits,
         step("scale", factor=lead),
         step("use", lemma=HYPOTHESIS, instances=instances),
         *moves,
     ]
+
+
+def _has_plain_zeros(factor: Polynomial, domain: Domain) -> bool:
+    """Whether the case factor == 0 has one parameter fewer, or can be shown to be empty."""
+    if factor.degree == 1 or 0 not in domain.signs(factor):
+        return True
+    return any(nonnegative_parts(factor * s - 1, domain) for s in (1, -1))
 
 
 def _solution(terms: Sequence[Term], shift: Shift, order: int) -> Telescoper | None:

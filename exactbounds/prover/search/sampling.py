@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from math import factorial
 from random import Random
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flint import fmpq
 
@@ -19,11 +19,13 @@ from exactbounds.prover.search.steps import parameters
 from exactbounds.prover.shadows import shadow
 
 Point: TypeAlias = Mapping[str, int | fmpq]
+_Layer: TypeAlias = list[tuple[Affine, int]]
 
 _MOST_SUMMANDS = 3000
 _LARGEST_ARGUMENT = 3000
-_TRIES_PER_POINT = 5
-_SPREADS = (1, 2, 3, 4, 6, 3, 5, 8, 2, 4, 7, 12)
+_TRIES = 30
+_TRIES_PER_POINT = 3
+_SPREADS = (1, 2, 4, 7, 3, 9, 5, 2, 12, 6, 10)
 _PLAIN_RATIONALS = (fmpq(1, 3), fmpq(2), fmpq(-3, 2), fmpq(5, 7), fmpq(7, 2), fmpq(-1, 5))
 
 
@@ -32,7 +34,7 @@ class NoValueError(ArithmeticError):
 
 
 @lru_cache(maxsize=5000)
-def _layers(rows: Rows, names: tuple[str, ...]) -> list[list[tuple[Affine, int]]]:
+def _layers(rows: Rows, names: tuple[str, ...]) -> list[_Layer]:
     """For each variable, the rows that bound it once the earlier ones have values."""
     layers = []
     for name in reversed(names):
@@ -44,7 +46,10 @@ def _layers(rows: Rows, names: tuple[str, ...]) -> list[list[tuple[Affine, int]]
 
 def form_at(form: Affine, point: Point) -> int:
     """The value of an integer form."""
-    return int(form.constant + sum(c * point[name] for name, c in form.terms))
+    value: Any = form.constant
+    for name, c in form.terms:
+        value += c * point[name]
+    return int(value)
 
 
 def poly_at(poly: Polynomial, point: Point) -> fmpq:
@@ -64,7 +69,7 @@ def contains(domain: Domain, point: Point) -> bool:
     return in_rows and all(_holds(fact, point) for fact in domain.facts)
 
 
-def _bounds(layer: Sequence[tuple[Affine, int]], point: Point) -> tuple[int | None, int | None]:
+def _bounds(layer: _Layer, point: Point) -> tuple[int | None, int | None]:
     lows = [-(form_at(rest, point) // c) for rest, c in layer if c > 0]
     highs = [form_at(rest, point) // -c for rest, c in layer if c < 0]
     return max(lows, default=None), min(highs, default=None)
@@ -72,16 +77,22 @@ def _bounds(layer: Sequence[tuple[Affine, int]], point: Point) -> tuple[int | No
 
 @lru_cache(maxsize=2000)
 def points(domain: Domain, count: int) -> list[Point]:
-    """Up to `count` small points of the domain, always the same ones."""
-    names = tuple(sorted(parameters(domain), key=lambda name: name[0] in "$#"))
-    layers, random = _layers(domain.rows, names), Random(0)
+    """Up to `count` small points of the domain, always the same ones.
+
+    The rational symbols are drawn in turn after and before the floors that depend on them.
+    """
+    integers = sorted(parameters(domain), key=lambda name: name[0] in "$#")
+    layers = dict(zip(integers, _layers(domain.rows, tuple(integers)), strict=True))
+    rationals = sorted(domain.rationals - domain.solved.keys())
+    own = sum(name[0] not in "$#" for name in integers)
+    orders = (integers + rationals, integers[:own] + rationals + integers[own:])
+    random = Random(0)
     found: list[Point] = []
-    for attempt in range(_TRIES_PER_POINT * count):
+    for attempt in range(_TRIES + _TRIES_PER_POINT * count):
         point: dict[str, int | fmpq] = {}
-        for name, layer in zip(names, layers, strict=True):
-            point[name] = _draw(*_bounds(layer, point), _SPREADS[attempt % len(_SPREADS)], random)
-        for name in sorted(domain.rationals - domain.solved.keys()):
-            point[name] = _draw_rational(name, domain.facts, point, random)
+        for name in orders[attempt % 2]:
+            spread = _SPREADS[attempt % len(_SPREADS)]
+            point[name] = _draw(name, layers.get(name), domain.facts, point, spread, random)
         if point not in found and contains(domain, point):
             found.append(point)
             if len(found) == count:
@@ -89,21 +100,33 @@ def points(domain: Domain, count: int) -> list[Point]:
     return found
 
 
-def _draw(low: int | None, high: int | None, spread: int, random: Random) -> int:
-    if low is None:
-        return random.randint(-2, spread) if high is None else high - random.randint(0, spread)
-    return random.randint(low, max(low, low + spread if high is None else min(high, low + spread)))
-
-
-def _draw_rational(name: str, facts: Sequence[Condition], point: Point, random: Random) -> fmpq:
-    """A value at or between the roots of the facts that it completes."""
+def _draw(
+    name: str,
+    layer: _Layer | None,
+    facts: Sequence[Condition],
+    point: Point,
+    spread: int,
+    random: Random,
+) -> int | fmpq:
+    """A value that fits the facts which it completes. An integer has a `layer` of bounds."""
     due = [fact for fact in facts if fact.poly.degrees.keys() - point.keys() == {name}]
     ends = [[poly_at(fact.poly, {**point, name: t}) for t in (0, 1)] for fact in due]
     roots = sorted(a / (a - b) for a, b in ends if a != b)
-    values = [*_PLAIN_RATIONALS, *roots, *((a + b) / 2 for a, b in pairwise(roots))]
-    values += [root + s for root in roots for s in (-1, 1)]
-    random.shuffle(values)
+    values: list[int | fmpq]
+    if layer is None:
+        values = [*_PLAIN_RATIONALS, *roots, *((a + b) / 2 for a, b in pairwise(roots))]
+        values += [root + s for root in roots for s in (-1, 1)]
+        random.shuffle(values)
+    else:
+        values = [_small_integer(*_bounds(layer, point), spread, random)]
+        values += [int(root.floor()) + s for root in roots for s in (0, 1, -1)]
     return next((t for t in values if all(_holds(f, {**point, name: t}) for f in due)), values[0])
+
+
+def _small_integer(low: int | None, high: int | None, spread: int, random: Random) -> int:
+    if low is None:
+        return random.randint(-2, spread) if high is None else high - random.randint(0, spread)
+    return random.randint(low, max(low, low + spread if high is None else min(high, low + spread)))
 
 
 def _index_values(term: Term, point: Point) -> Iterator[Point]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import gcd
 
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Domain, Rows, tight
+from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Condition, Domain, Rows, tight
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import Polynomial, polynomial
 from exactbounds.prover.kernel.terms import MINUS_ONE, Term, index, is_index
@@ -38,13 +38,17 @@ def width(row: Affine, domain: Domain, most: int, rows: Rows = NO_ROWS) -> int |
 def undecided(rows: Iterable[Affine], domain: Domain) -> Iterator[Affine]:
     """The rows in the parameters alone that hold on a part of the domain only."""
     for row in sorted(rows):
-        if not has_index(row.names) and not domain.implies(row) and not domain.excludes([row]):
+        if has_index(row.names) or domain.implies(row) or domain.excludes([row]):
+            continue
+        if not domain.facts or domain.reduced(Condition(polynomial(row), ">="))[0] == [tight(row)]:
             yield row
 
 
 @lru_cache(maxsize=5000)
 def _thin_rows(term: Term, domain: Domain, most: int) -> list[Affine]:
     rows = sorted(set(map(tight, term.support)))
+    if not domain.excludes(term.support.union(row - most - 1 for row in rows)):
+        return []
     return [row for row in rows if domain.implies(most - row, term.support)]
 
 
@@ -101,7 +105,8 @@ def _euclid_step(row: Affine, names: list[str], depth: int) -> list[Affine]:
 
 def narrow_domain_rows(domain: Domain) -> Iterator[tuple[Affine, int]]:
     """The rows of the domain that take few values, with their widths."""
-    for row in sorted(domain.rows):
+    crowded = domain.excludes(row - NARROW - 1 for row in domain.rows)
+    for row in sorted(domain.rows) if crowded else ():
         if (greatest := width(row, domain, NARROW)) is not None:
             yield row, greatest
 

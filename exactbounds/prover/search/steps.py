@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from exactbounds.claims.affine import Affine
+from exactbounds.errors import LimitError
 from exactbounds.prover.kernel.domain import Condition, Domain
 from exactbounds.prover.kernel.encoding import encoded
 from exactbounds.prover.kernel.goals import Goal, TermGoal
@@ -44,16 +45,39 @@ def move(term: Term, images: Sequence[Affine]) -> Step:
     return step("move", moves=[(term, images)])
 
 
+class Progress(NamedTuple):
+    """A plan that the kernel accepted: each step with its side goals, and the goal at the end."""
+
+    steps: list[tuple[Step, Sequence[Goal]]]
+    last: Goal | None
+
+    @property
+    def goals(self) -> list[Goal]:
+        """All that is left to prove, the last goal last."""
+        sides = [goal for _, goals in self.steps for goal in goals]
+        return [*sides, self.last] if self.last else sides
+
+
+def followed(goal: Goal, plan: Plan) -> Progress | None:
+    """Take the steps of a plan until no goal is left. None if the kernel refuses one."""
+    steps = []
+    current: Goal | None = goal
+    for one in plan:
+        if current is None or current.is_closed:
+            break
+        try:
+            left = one.applied(current)
+        except (CertificateError, LimitError):
+            return None
+        steps.append((one, left[:-1]))
+        current = left[-1] if left else None
+    return Progress(steps, current)
+
+
 def outcome(goal: TermGoal, plan: Plan) -> TermGoal | None:
     """The goal at the end of a plan, or None if the kernel refuses a step."""
-    try:
-        for one in plan:
-            *_, last = one.applied(goal)
-            assert isinstance(last, TermGoal)
-            goal = last
-    except CertificateError:
-        return None
-    return goal
+    progress = followed(goal, plan)
+    return progress.last if progress and isinstance(progress.last, TermGoal) else None
 
 
 def deepest(goal: TermGoal) -> list[Term]:

@@ -1,49 +1,72 @@
 """The order in which the methods are tried, and the bookkeeping of a search."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Hashable, Iterator
+from itertools import islice, tee
 from typing import Any, NamedTuple
 
-from exactbounds.errors import LimitError
 from exactbounds.prover.kernel.goals import Goal, TermGoal, TreeGoal
-from exactbounds.prover.kernel.limits import CertificateError
 from exactbounds.prover.search import (
     alignment,
     claims,
     facts,
     inequalities,
+    monotonicity,
     recurrences,
     splitting,
     summation,
     thresholds,
 )
 from exactbounds.prover.search.sampling import Point, failure
-from exactbounds.prover.search.steps import Plan
+from exactbounds.prover.search.steps import Plan, Progress, followed
 
 Proof = list[dict[str, Any]]
 
-_LONGEST_BRANCH = 250
-_DEEPEST_INDUCTION = 10
+_LONGEST_BRANCH = 150
+_MOST_PLANS = 4000
 _SAMPLES = 6
+_ROUNDS_FOR_EQUATIONS = (10,)
+_ROUNDS_FOR_INEQUALITIES = (2, 3, 5)
+"""How many gambles may follow each other, in each round of a search."""
 
 
 class Method(NamedTuple):
-    """A source of plans. The first `tries` of them are followed.
+    """A source of plans. A plan that is not a gamble loses nothing, so it is followed for good.
 
-    If one of them fails, the later methods get their turn only where the method is a `gamble`.
+    Of a gamble, the first `gambles` plans that the samples do not refute are tried, and then
+    the later methods.
     """
 
     plans: Callable[[TermGoal], Iterator[Plan]]
-    tries: int = 1
-    gamble: bool = False
+    gambles: int = 0
+
+
+class StuckError(Exception):
+    """No method proves this goal. It is false at `point`, if one is given."""
+
+    def __init__(self, goal: Goal, point: Point | None = None) -> None:
+        super().__init__()
+        self.goal, self.point = goal, point
+
+
+def _false_at(goal: Goal) -> Point | None:
+    if not isinstance(goal, TermGoal) or goal.is_closed:
+        return None
+    return failure(goal, _SAMPLES if goal.relation == "==" else inequalities.SAMPLES)
+
+
+def _give_up_if_false(goal: TermGoal) -> Iterator[Plan]:
+    if (point := _false_at(goal)) is not None:
+        raise StuckError(goal, point)
+    return iter(())
 
 
 _SIMPLIFY = (
     Method(facts.contradictions),
     Method(facts.linear_conclusions),
+    Method(facts.hidden_contradictions),
     Method(inequalities.by_signs),
-    Method(thresholds.by_joint_law, gamble=True),
     Method(thresholds.by_known_floor),
+    Method(thresholds.by_joint_law, gambles=2),
     Method(thresholds.by_new_floor),
     Method(thresholds.by_cases),
     Method(splitting.zero_bases),
@@ -57,99 +80,152 @@ _SIMPLIFY = (
     Method(splitting.edges),
 )
 _LAST_RESORTS = (
-    Method(splitting.shadows),
-    Method(splitting.parities),
     Method(facts.factor_signs),
     Method(splitting.long_sums),
     Method(splitting.bounded_domain),
 )
-_FOR_EQUATIONS = (*_SIMPLIFY, Method(recurrences.by_recurrence, 2, gamble=True), *_LAST_RESORTS)
+_FOR_EQUATIONS = (
+    *_SIMPLIFY,
+    Method(_give_up_if_false),
+    Method(summation.by_reduction),
+    Method(summation.by_common_factor),
+    Method(recurrences.by_recurrence, gambles=2),
+    Method(splitting.shadows),
+    Method(splitting.parities),
+    *_LAST_RESORTS,
+    Method(facts.floor_values),
+)
 _FOR_INEQUALITIES = (
     *_SIMPLIFY,
     Method(splitting.shadows),
     Method(splitting.parities),
-    Method(inequalities.by_completing, gamble=True),
-    Method(inequalities.by_dropping, gamble=True),
-    Method(inequalities.term_by_term, 2, gamble=True),
-    Method(inequalities.by_first_values, gamble=True),
-    Method(inequalities.by_ratio, 3, gamble=True),
+    Method(_give_up_if_false),
+    Method(inequalities.by_completing, gambles=1),
+    Method(inequalities.by_dropping, gambles=1),
+    Method(inequalities.by_one_summand, gambles=1),
+    Method(inequalities.term_by_term, gambles=2),
+    Method(inequalities.by_first_values, gambles=1),
+    Method(monotonicity.by_ratio, gambles=3),
+    Method(monotonicity.by_two_ratios, gambles=2),
+    Method(monotonicity.by_turning_point, gambles=1),
     Method(inequalities.by_factor_signs),
     *_LAST_RESORTS,
 )
 
 
-class StuckError(Exception):
-    """No method proves this goal. It is false at `point`, if one is given."""
+class Option(NamedTuple):
+    """One way to go on from a goal."""
 
-    def __init__(self, goal: Goal, point: Point | None = None) -> None:
-        super().__init__()
-        self.goal, self.point = goal, point
+    progress: Progress
+    is_gamble: bool = False
 
 
 class Path(NamedTuple):
-    """How many steps and inductions lie between the claim and a goal."""
+    """The goals that lie between the claim and this one, and the gambles still allowed."""
 
-    steps: int = 0
-    inductions: int = 0
+    above: frozenset[Hashable]
+    allowance: int
 
 
-def prove(goal: Goal, path: Path = Path()) -> Proof:  # noqa: B008
-    """The steps of a proof. Raises `StuckError` with the first goal that could not be proved."""
-    if goal.is_closed:
-        return []
-    if path.steps > _LONGEST_BRANCH or path.inductions > _DEEPEST_INDUCTION:
-        raise StuckError(goal)
-    first: StuckError | None = None
-    for plan in _plans(goal, path):
+class Search:
+    """One search. It remembers the options at each goal, and how they ended."""
+
+    def __init__(self) -> None:
+        self._options: dict[Hashable, Iterator[Option]] = {}
+        self._proved: dict[Hashable, Proof] = {}
+        self._stuck: dict[Hashable, tuple[int, StuckError]] = {}
+        self._plans_left = _MOST_PLANS
+        self._cut_short = False
+
+    def prove(self, goal: Goal, path: Path | None = None) -> Proof:
+        """The steps of a proof. Raises `StuckError` with a goal that could not be proved."""
+        if goal.is_closed:
+            return []
+        if isinstance(goal, TreeGoal):
+            options = map(Option, self._accepted(claims.plans(goal), goal))
+            return self._first_that_works(goal, options, None)
+        if path is None:
+            return self._in_rounds(goal)
+        key = (goal.domain, frozenset(goal.terms), goal.relation)
+        if key not in self._proved:
+            self._proved[key] = self._proof(goal, key, path)
+        return self._proved[key]
+
+    def _in_rounds(self, goal: TermGoal) -> Proof:
+        """Look for a proof with few gambles before one with many."""
+        _give_up_if_false(goal)
+        *early, last = _ROUNDS_FOR_EQUATIONS if _is_equation(goal) else _ROUNDS_FOR_INEQUALITIES
+        for allowance in early:
+            self._cut_short = False
+            try:
+                return self.prove(goal, Path(frozenset(), allowance))
+            except StuckError:
+                if not self._cut_short:
+                    raise
+        return self.prove(goal, Path(frozenset(), last))
+
+    def _proof(self, goal: TermGoal, key: Hashable, path: Path) -> Proof:
+        if key in self._stuck and self._stuck[key][0] >= path.allowance:
+            raise self._stuck[key][1]
+        if key in path.above or len(path.above) > _LONGEST_BRANCH:
+            raise StuckError(goal)
+        if path.allowance:
+            self._options[key], options = tee(self._options.get(key) or self._found(goal, True))
+        else:
+            options = self._found(goal, False)
         try:
-            return _followed(plan, goal, path)
+            return self._first_that_works(goal, options, Path(path.above | {key}, path.allowance))
         except StuckError as error:
-            first = first or error
-    raise first or StuckError(goal)
+            self._stuck[key] = path.allowance, error
+            raise
+
+    def _first_that_works(self, goal: Goal, options: Iterator[Option], path: Path | None) -> Proof:
+        first: StuckError | None = None
+        for progress, is_gamble in options:
+            try:
+                return self._finished(
+                    progress, path and Path(path.above, path.allowance - is_gamble)
+                )
+            except StuckError as error:
+                first = first or (None if is_gamble and not _is_equation(goal) else error)
+        raise first or StuckError(goal)
+
+    def _finished(self, progress: Progress, path: Path | None) -> Proof:
+        rest = self.prove(progress.last, path) if progress.last else []
+        proof: Proof = []
+        for step, sides in progress.steps:
+            proofs = {"proofs": [self.prove(side, path) for side in sides]} if sides else {}
+            proof.append({"rule": step.rule, **step.arguments, **proofs})
+        return proof + rest
+
+    def _found(self, goal: TermGoal, may_gamble: bool) -> Iterator[Option]:
+        for method in _FOR_EQUATIONS if _is_equation(goal) else _FOR_INEQUALITIES:
+            accepted = self._accepted(method.plans(goal), goal)
+            if not method.gambles:
+                if progress := next(accepted, None):
+                    yield Option(progress)
+                    return
+            elif may_gamble:
+                plausible = islice(filter(_is_plausible, accepted), method.gambles)
+                yield from (Option(progress, is_gamble=True) for progress in plausible)
+            else:
+                self._cut_short = True
+
+    def _accepted(self, plans: Iterator[Plan], goal: Goal) -> Iterator[Progress]:
+        for plan in plans:
+            self._plans_left -= 1
+            if self._plans_left < 0:
+                raise StuckError(goal)
+            if progress := followed(goal, plan):
+                yield progress
 
 
-def _plans(goal: Goal, path: Path) -> Iterator[Plan]:
-    if isinstance(goal, TreeGoal):
-        yield from islice(facts.contradictions(goal), 1)
-        yield from claims.plans(goal)
-        yield from islice(splitting.narrow_domain(goal), int(bool(claims.obstacle(goal))))
-        return
-    checked = False
-    for method in _FOR_EQUATIONS if goal.relation == "==" else _FOR_INEQUALITIES:
-        if not checked and (path.steps <= 1 or method.plans is splitting.narrow_domain):
-            checked = True
-            _check_samples(goal)
-        tried = False
-        for plan in islice(method.plans(goal), method.tries):
-            tried = True
-            yield plan
-        if tried and not method.gamble:
-            return
+def _is_equation(goal: Goal) -> bool:
+    return isinstance(goal, TermGoal) and goal.relation == "=="
 
 
-def _check_samples(goal: TermGoal) -> None:
-    count = _SAMPLES if goal.relation == "==" else inequalities.SAMPLES
-    if (point := failure(goal, count)) is not None:
-        raise StuckError(goal, point)
-
-
-def _followed(plan: Plan, goal: Goal, path: Path) -> Proof:
-    """Take all the steps of a plan, then prove what they left."""
-    inductions = sum(step.rule == "induct" for step in plan)
-    path = Path(path.steps + 1, path.inductions + inductions)
-    taken = []
-    current: Goal | None = goal
-    for step in plan:
-        if current is None or current.is_closed:
-            break
-        try:
-            left = step.applied(current)
-        except (CertificateError, LimitError):
-            raise StuckError(goal) from None
-        taken.append((step, left[:-1]))
-        current = left[-1] if left else None
-    proof: Proof = []
-    for step, sides in taken:
-        proofs = {"proofs": [prove(side, path) for side in sides]} if sides else {}
-        proof.append({"rule": step.rule, **step.arguments, **proofs})
-    return proof + (prove(current, path) if current else [])
+def _is_plausible(progress: Progress) -> bool:
+    """Whether the samples allow what is left. A recurrence of an equation loses nothing."""
+    if progress.steps[0][0].rule == "induct" and _is_equation(progress.goals[-1]):
+        return True
+    return all(_false_at(goal) is None for goal in progress.goals)

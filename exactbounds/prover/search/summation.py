@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import combinations, product
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.goals import TermGoal
-from exactbounds.prover.kernel.polynomials import ZERO
+from exactbounds.prover.kernel.polynomials import ZERO, Polynomial
 from exactbounds.prover.kernel.terms import Term, index, index_name
 from exactbounds.prover.search.lemmas import Match, matches
 from exactbounds.prover.search.ratios import Ratio, Shift, slope
-from exactbounds.prover.search.splitting import is_sliver, nonzero
+from exactbounds.prover.search.splitting import has_index, is_sliver, nonzero
 from exactbounds.prover.search.steps import Plan, deepest, move, outcome, step, weight
-from exactbounds.prover.search.telescoping import ansatz, telescoper
+from exactbounds.prover.search.telescoping import Ansatz, ansatz, telescoper
 
 _STEEPEST_ROW = 4
 
@@ -63,12 +64,50 @@ def by_telescoping(goal: TermGoal) -> Iterator[Plan]:
         for shift in _lines(term):
             turn, turned = _turned(term, shift)
             block = ansatz(turned, turned.indices[-1:], {}, 0)
-            if block is None or (found := telescoper([block])) is None:
-                continue
-            (divisor,) = found.coefficients
-            awkward = [p for p in Ratio.of(divisor).powers if goal.domain.integer_form(p) is None]
-            if (splits := nonzero(awkward, goal.domain, turned.support)) is not None:
-                yield [*splits, *turn, step("move", moves=found.moves(goal.domain, divisor))]
+            if plan := _telescoped(block, goal):
+                after = outcome(goal, turn + plan)
+                if after is not None and _load(after) < _load(goal):
+                    yield turn + plan
+
+
+def _load(goal: TermGoal) -> tuple[int, int]:
+    return weight(goal).depth, len(summable(goal))
+
+
+def _telescoped(block: Ansatz | None, goal: TermGoal) -> Plan:
+    """The steps that subtract the right side of a solved equation, divided by a_0."""
+    if block is None or (found := telescoper([block])) is None:
+        return []
+    divisor = found.coefficients[0]
+    awkward = [p for p in Ratio.of(divisor).powers if goal.domain.integer_form(p) is None]
+    splits = nonzero(awkward, goal.domain, block.term.support)
+    return (
+        [] if splits is None else [*splits, step("move", moves=found.moves(goal.domain, divisor))]
+    )
+
+
+def by_reduction(goal: TermGoal) -> Iterator[Plan]:
+    """Telescope away the index from the polynomial of a single sum, which eases its recurrence."""
+    for term in summable(goal):
+        if term.depth == 1 and has_index(term.poly.degrees):
+            block = ansatz(term, term.indices, {}, 0)
+            if block is not None:
+                block = replace(block, targets=[*block.targets, (block.scale**-1).expanded()])
+            after = outcome(goal, plan) if (plan := _telescoped(block, goal)) else None
+            if after is not None and _index_degree(after) < _index_degree(goal):
+                yield plan
+
+
+def _index_degree(goal: TermGoal) -> int:
+    return sum(term.poly.degrees.get(index_name(0), 0) for term in summable(goal))
+
+
+def by_common_factor(goal: TermGoal) -> Iterator[Plan]:
+    """Take out of an equation a non-linear factor, which would enter every recurrence."""
+    common = reduce(Polynomial.gcd, (term.poly for term in goal.terms))
+    factors = [f**k for f, k in common.factors[1] if f.degree > 1 and not has_index(f.degrees)]
+    if factors and goal.terms[0].depth:
+        yield [step("cancel", factor=factors[0])]
 
 
 def completions(goal: TermGoal) -> Iterator[Plan]:

@@ -13,7 +13,7 @@ from exactbounds.prover.kernel.polynomials import ONE, ZERO, Polynomial, polynom
 from exactbounds.prover.kernel.terms import Term, is_index
 from exactbounds.prover.search.facts import implied_rows, rational_part
 from exactbounds.prover.search.splitting import has_index
-from exactbounds.prover.search.steps import Plan, split, step
+from exactbounds.prover.search.steps import Plan, outcome, split, step
 from exactbounds.prover.search.telescoping import coefficients
 
 _MOST_PARAMETERS_ADDED = 12
@@ -47,14 +47,20 @@ def by_new_floor(goal: TermGoal) -> Iterator[Plan]:
     """Name floor(P/Q) for a guard P + Q*a >= 0 in which only the integer form a has indices."""
     if sum(name.startswith("$") for name in goal.domain.names) > _MOST_PARAMETERS_ADDED:
         return
-    for poly, relation in _guards(goal):
-        indices = list(filter(is_index, poly.degrees))
-        parts = coefficients(poly if relation in (">=", "<") else -poly, indices)
-        top = parts.pop((0,) * len(indices), ZERO)
-        if parts and all(sum(powers) == 1 for powers in parts):
-            bottom = _common_step(list(parts.values()), goal.domain)
-            if bottom is not None:
-                yield [step("floor", top=top, bottom=bottom)]
+    floors = [
+        _floor(guard, goal.domain) for guard in _guards(goal) if has_index(guard.poly.degrees)
+    ]
+    if floors and all(floors):
+        yield floors[0]
+
+
+def _floor(guard: Condition, domain: Domain) -> Plan:
+    indices = list(filter(is_index, guard.poly.degrees))
+    parts = coefficients(guard.poly if guard.relation in (">=", "<") else -guard.poly, indices)
+    top = parts.pop((0,) * len(indices), ZERO)
+    linear = all(sum(powers) == 1 for powers in parts)
+    bottom = _common_step(list(parts.values()), domain) if linear else None
+    return [] if bottom is None else [step("floor", top=top, bottom=bottom)]
 
 
 def _common_step(slopes: list[Polynomial], domain: Domain) -> Polynomial | None:
@@ -70,40 +76,59 @@ def _common_step(slopes: list[Polynomial], domain: Domain) -> Polynomial | None:
 def by_joint_law(goal: TermGoal) -> Iterator[Plan]:
     """Compare the terms with one guard for each pair (training errors, all errors) by itself.
 
-    A guard of this field reads ell*T - L*S >= eps*ell*k, for two forms S and T of its term.
+    A guard of this field reads ell*T - L*S >= eps*ell*k, for two forms S and T of its term. If
+    the laws of (S, T) differ, they may still be ordered in one form for each value of the other.
     """
-    terms = [term for term in goal.terms if len(term.guards) == 1]
-    if not any(has_index(term.guards[0].poly.degrees) for term in terms):
-        return
-    parts = [rational_part(term.guards[0].poly, goal.domain) for term in terms]
-    if not all(parts):
-        return
+    for start, current in _complemented(goal):
+        terms = [term for term in current.terms if len(term.guards) == 1]
+        columns = _statistics(terms, goal.domain)
+        for chosen in (columns, *([column] for column in columns if len(columns) > 1)):
+            if any(has_index(form.names) for column in chosen for form in column):
+                parts = list(zip(terms, zip(*chosen, strict=True), strict=True))
+                yield [*start, step("fibres", parts=parts)]
+
+
+def _complemented(goal: TermGoal) -> Iterator[tuple[Plan, TermGoal]]:
+    """The goal, and then the goal with all its guards turned one way or the other."""
+    yield [], goal
+    guarded = [term for term in goal.terms if len(term.guards) == 1]
+    for way in (True, False):
+        turned = [term for term in guarded if _rises(term.guards[0], goal.domain) == way]
+        plan = [step("complement", terms=turned)]
+        if turned and (after := outcome(goal, plan)) is not None:
+            yield plan, after
+
+
+def _rises(guard: Condition, domain: Domain) -> bool:
+    return (rational_part(guard.poly, domain).leading > 0) == (1 in SIGNS[guard.relation])
+
+
+def _statistics(terms: list[Term], domain: Domain) -> list[tuple[Affine, ...]]:
+    """S and T, each as one form for every term. Empty if the guards have another shape."""
+    parts = [rational_part(term.guards[0].poly, domain) for term in terms]
+    if not parts or not all(parts):
+        return []
     common = ONE
     for part in parts:
         common = (common * part).over(common.gcd(part)) or ONE
-    sizes = sorted(common.degrees.keys() - goal.domain.rationals)
+    sizes = sorted(common.degrees.keys() - domain.rationals)
     wholes = [
         (term.guards[0].poly - part) * (common.over(part) or ONE)
         for term, part in zip(terms, parts, strict=True)
     ]
     divisor = lcm(*(int(c.q) for whole in wholes for _, c in whole.monomials))
-    keys = [
-        _statistics(whole * divisor, sizes, term, goal.domain)
-        for whole, term in zip(wholes, terms, strict=True)
-    ]
-    if None not in keys:
-        columns = [c for c in zip(*filter(None, keys), strict=True) if _varies(c)]
-        if columns:
-            yield [step("fibres", parts=list(zip(terms, zip(*columns, strict=True), strict=True)))]
+    keys = [_forms(w * divisor, sizes, t, domain) for w, t in zip(wholes, terms, strict=True)]
+    if None in keys:
+        return []
+    columns = list(zip(*filter(None, keys), strict=True))
+    return list(filter(_varies, columns)) if any(map(_varies, columns[:-1])) else []
 
 
 def _varies(forms: Sequence[Affine]) -> bool:
     return len(set(forms)) > 1 or has_index(forms[0].names)
 
 
-def _statistics(
-    poly: Polynomial, sizes: list[str], term: Term, domain: Domain
-) -> list[Affine] | None:
+def _forms(poly: Polynomial, sizes: list[str], term: Term, domain: Domain) -> list[Affine] | None:
     """Forms a_j and b with poly = sum of size_j * a_j, plus b."""
     polys = []
     for name in sizes:
