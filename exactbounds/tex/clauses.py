@@ -43,24 +43,43 @@ class Line:
     labels: tuple[str, ...]
 
 
-def lines(atoms: Sequence[Atom]) -> list[Line]:
-    """The rows of a display, joined where a formula runs on. A sign at a break counts once."""
+def lines(atoms: Sequence[Atom], *, at_labels: bool = False) -> list[Line]:
+    """The rows of a display, joined where a formula runs on. A sign at a break counts once.
+
+    With `at_labels`, a step of a chain that has a label of its own starts a new line.
+    """
     rows, breaks = split(atoms, (ROW, BROKEN_ROW))
     found: list[tuple[list[Atom], list[str]]] = []
     for row, mark in zip(rows, [None, *breaks], strict=True):
         labels = [atom.text for atom in row if atom.kind == "label"]
-        cells = [atom for atom in row if atom.kind != "label"]
+        cells = _without_reason([atom for atom in row if atom.kind != "label"])
         content = _trimmed(cells)
-        if not found or (mark and content and not _continues(found[-1][0], cells, mark)):
+        is_step = (
+            at_labels and labels and found and found[-1][1] and content and content[0].is_relation
+        )
+        if not mark or is_step or (content and not _continues(found[-1][0], cells, mark)):
             found.append((content, labels))
-            continue
-        line = found[-1][0]
-        repeated = bool(line and content) and line[-1].joins and line[-1] == content[0]
-        if line and content and _is_one_number(line[-1], content[0]):
-            content[0] = replace(content[0], text=line.pop().text + content[0].text)
-        line += content[repeated:]
-        found[-1][1].extend(labels)
+        else:
+            _join(found[-1][0], content)
+            found[-1][1].extend(labels)
     return [Line(paired(line), tuple(labels)) for line, labels in found if line]
+
+
+def _without_reason(row: list[Atom]) -> list[Atom]:
+    """The row, less a remark in the margin such as "by Pascal's rule"."""
+    for position, atom in enumerate(row[1:], 1):
+        is_apart = row[position - 1].kind == "layout" and _trimmed(row[:position])
+        if atom.kind == "words" and is_apart and wording.gives_reason(atom.text):
+            return row[:position]
+    return row
+
+
+def _join(line: list[Atom], row: list[Atom]) -> None:
+    if line and row and line[-1].joins and line[-1] == row[0]:
+        line.pop()
+    elif line and row and _is_one_number(line[-1], row[0]):
+        row = [replace(row[0], text=line.pop().text + row[0].text), *row[1:]]
+    line += row
 
 
 def _is_one_number(end: Atom, start: Atom) -> bool:

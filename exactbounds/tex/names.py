@@ -35,7 +35,8 @@ def read(reader: Reader, atoms: Atoms) -> tuple[Value, Atoms, Atoms]:
             if found[1] and bracket.sup:
                 raise bracket.error(f"{name} has two powers")
             return found[0], found[1] or bracket.sup, rest[1:]
-        if _must_be_applied(reader, letter, bracket):
+        is_factorial = rest[1:] and rest[1].is_sign("!") and len(name.args) == 1
+        if _must_be_applied(reader, letter, bracket) and not is_factorial:
             raise letter.error(f"{name} is not defined by a formula")
     if (value := _bound(reader, letter)) is not None and Name(letter).shape != SHAPES["C"]:
         return value, letter.sup, rest

@@ -187,7 +187,7 @@ class Reader:
                 return each(tree.Div, *parts)
             name = "C" if atom.text == "binomial" else "sqrt"
             return each(lambda *args: tree.call(name, *args), *parts)
-        raise atom.error(_why_unread(atom))
+        raise atom.error(why_unread(atom))
 
     def _group(self, group: Atom) -> Value:
         (inside,) = group.parts
@@ -229,7 +229,7 @@ class Reader:
         return value, power, rest
 
 
-def _why_unread(atom: Atom) -> str:
+def why_unread(atom: Atom) -> str:
     """Why an atom cannot stand where a number is expected."""
     if atom.kind == "fault":
         return atom.text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise, product
 from typing import TYPE_CHECKING, cast
 
@@ -25,6 +26,7 @@ from exactbounds.tex.vocabulary import (
     COMPARISONS,
     DEFINING,
     DOTS,
+    IFF,
     IN,
     OF_SETS,
     RELATIONS,
@@ -71,7 +73,7 @@ def relation(reader: Reader, atoms: Atoms, near: Atom) -> Node:
         return tree.Not(relation(reader, atoms[1:], atoms[0]))
     if len(atoms) == 1 and atoms[0].is_group("()") and is_statement(atoms[0].parts[0]):
         return condition(reader, atoms[0].parts[0], atoms[0])
-    sides, signs = split(atoms, RELATIONS)
+    sides, signs = split(without_iff(atoms), RELATIONS)
     if not signs:
         raise (atoms[0] if atoms else near).error("a relation is expected here")
     if is_range(atoms) or [sign.text for sign in signs] == [IN]:
@@ -83,6 +85,16 @@ def relation(reader: Reader, atoms: Atoms, near: Atom) -> Node:
     operators = tuple(map(operator_of, signs))
     values = [[reader.value(item, signs[0]) for item in items(side) or [side]] for side in sides]
     return _chain(values, operators, signs[0])
+
+
+def without_iff(atoms: Atoms) -> Atoms:
+    """Rewrite "A if and only if B" as [A] = [B]."""
+    parts, signs = split(atoms, IFF)
+    if not signs or not all(map(has_relation, parts)):
+        return atoms
+    equals = replace(signs[0], text="=")
+    brackets = [Atom("group", "[]", part[0].place, (part,)) for part in parts]
+    return tuple(atom for bracket in brackets for atom in (equals, bracket))[1:]
 
 
 def operator_of(sign: Atom) -> tree.Operator:
@@ -117,8 +129,10 @@ def _in_list(reader: Reader, member: Node, atoms: Atoms) -> Node:
     if not marks:
         return tree.any_of(tree.compare(member, "==", value) for value in values[0])
     steps = [constant(b - a) for run in values for a, b in pairwise(run)]
-    if len(values) != 2 or not all(values) or any(step != 1 for step in steps):
+    if len(values) != 2 or not values[0] or any(step != 1 for step in steps):
         raise marks[0].error("only a range of consecutive integers can be read")
+    if not values[1]:
+        return tree.compare(member, ">=", values[0][0])
     return tree.Compare((values[0][0], member, values[1][-1]), ("<=", "<="))
 
 

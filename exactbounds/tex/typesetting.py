@@ -34,6 +34,7 @@ _ONE_FORMULA = ("multline", "multline*", "multlined", "split")
 _TABLES = ("cases", "dcases", "array", "subarray")
 _WITH_COLUMNS = ("alignat", "alignat*", "alignedat", "array", "subarray")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}")
+_TOO_DEEP = f"the formula is nested deeper than the limit of {MAX_NESTING}"
 _DIGITS = tuple("0123456789")
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): "!=", (r"\not", r"\in"): r"\notin"}
 
@@ -60,8 +61,7 @@ class _Typesetter:
         while self.stream:
             token = self.stream.pop()
             if self.depth > MAX_NESTING:
-                cause = f"braces are nested deeper than the limit of {MAX_NESTING}"
-                raise TexError(cause, token.place)
+                raise TexError(_TOO_DEEP, token.place)
             if token.kind == "fault":
                 raise TexError(token.text, token.place)
             if token.text in ("_", "^", "'", "′"):
@@ -89,7 +89,7 @@ class _Typesetter:
         if self.stream.sees(*known.PARTS, *known.DECORATIONS, *known.UPRIGHT, *known.WORDS):
             self.depth += 1
             if self.depth > MAX_NESTING:
-                raise TexError(f"commands are nested deeper than {MAX_NESTING}", of.place)
+                raise TexError(_TOO_DEEP, of.place)
             atoms = self._read(self.stream.pop())
             self.depth -= 1
             return paired(atoms)
@@ -284,7 +284,8 @@ class _Typesetter:
         if name in ("cases", "dcases") or (braced and not self.stream.sees(r"\}")):
             if braced and "cases" not in name:
                 self.atoms.pop()
-            rows = tuple(paired(row) for row in split(atoms, (ROW,))[0] if _plain(row))
+            unlabelled = [atom for atom in atoms if atom.kind != "label"]
+            rows = tuple(paired(row) for row in split(unlabelled, (ROW,))[0] if _plain(row))
             return [Atom("built", "cases", begin.place, rows)]
         if name == "array" and self.atoms and self.atoms[-1].is_sign("(", "[", "|", "|("):
             return [Atom("fault", "a matrix cannot be read", begin.place)]

@@ -9,7 +9,7 @@ def _spellings(**meanings: str) -> dict[str, str]:
     return {spelling: meaning for meaning, group in meanings.items() for spelling in group.split()}
 
 
-IGNORED = {" ", "\\ ", "~"} | _commands(
+IGNORED = {" ", "$", "\\ ", "~"} | _commands(
     """, ; : ! > / - enspace thinspace medspace thickspace negthinspace negmedspace negthickspace
     displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits relax protect
     nonumber notag allowbreak nobreak displaybreak mathstrut strut hfill hfil xspace qedhere qed
@@ -95,6 +95,7 @@ SIGNS = _spellings(**_SIGNS)
 """One spelling for each sign. `|(` and `|)` are bars that are known to open and to close."""
 
 COMPARISONS = frozenset({"=", "!=", "<=", "<", ">=", ">"})
+IFF = _commands("iff Leftrightarrow Longleftrightarrow")
 DEFINING = frozenset({":=", "=:", r"\equiv"})
 OF_SETS = _commands(
     """notin subset subseteq supset supseteq cup cap sqcup bigcup bigcap setminus backslash
@@ -105,9 +106,10 @@ ABOUT_SETS = "it is about sets, events or maps"
 RELATIONS = (
     COMPARISONS
     | DEFINING
+    | IFF
     | _commands(
         """in notin subset subseteq supset supseteq approx sim simeq cong ll gg mid nmid prec to
-        rightarrow mapsto Rightarrow Leftrightarrow iff implies Longrightarrow propto"""
+        rightarrow mapsto Rightarrow implies Longrightarrow propto"""
     )
 )
 OPERATORS = frozenset({"+", "-", TIMES, "/", "and", "or", "mod", r"\pm"})

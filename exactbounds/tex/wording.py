@@ -16,10 +16,13 @@ IF = phrases(
 OR = phrases("or|или")
 OTHERWISE = phrases(r"otherwise|else|иначе|в (?:противном|остальных|прочих) случа\w+")
 FILLER = phrases(
-    "and|all|any|every|each|arbitrary|an?|is|are|integers?|real|rational|numbers?",
-    r"и|а|всех|люб\w+|кажд\w+|произвольн\w+|цел\w+",
+    "and|all|any|every|each|arbitrary|an?|is|are|integers?|real|rational|numbers?|holds|then|that",
+    r"и|а|всех|люб\w+|кажд\w+|произвольн\w+|цел\w+|то|верно|выполнено",
 )
-_JUSTIFICATION = re.compile(r"\(?(?:by|from|see|using|по|согласно|в силу)\b", re.IGNORECASE)
+_REASON = re.compile(
+    r"\(?\s*(?:by|from|see|using|since|because|по|согласно|в силу|так как|поскольку)\b",
+    re.IGNORECASE,
+)
 PARITY = {
     "even": r"even|ч[её]тн\w*",
     "odd": r"odd|неч[её]тн\w*",
@@ -37,8 +40,12 @@ def only_connects(words: str) -> bool:
     return not any(character.isalpha() for character in words)
 
 
+def gives_reason(words: str) -> bool:
+    """Whether the words say why a step is right, and so set no condition."""
+    return bool(_REASON.match(words)) and not IF.search(words)
+
+
 def unread(words: str) -> str:
     """The words of a display, unless they only connect its clauses or give a reason for a step."""
     words = words.strip(" ,;.")
-    is_understood = only_connects(OTHERWISE.sub("", words)) or _JUSTIFICATION.match(words)
-    return "" if is_understood else words
+    return "" if only_connects(OTHERWISE.sub("", words)) or gives_reason(words) else words

@@ -15,12 +15,15 @@ from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
 from exactbounds.laws.law import checked_method
 from exactbounds.referee.papers.outline import Block, Formula
+from exactbounds.tex.atoms import every_atom
 from exactbounds.tex.clauses import Clause
 from exactbounds.tex.definitions import Definition, definitions_and_rest
 from exactbounds.tex.document import Document
 from exactbounds.tex.formulas import clauses_of
+from exactbounds.tex.reader import why_unread
 from exactbounds.tex.sources import read_text
 from exactbounds.tex.tokens import Place, TexError
+from exactbounds.tex.vocabulary import IN, PRODUCT, SUM
 
 KEYWORDS = ("given", "define", "family", "method", "letters", "skip", "erratum")
 
@@ -28,6 +31,8 @@ _COMMENT = re.compile(r"%+\s*exactbounds\s*:(.*)", re.IGNORECASE)
 _LINE = re.compile(rf"(?:(.*?):?\s+)??({'|'.join(KEYWORDS)})(?::|\s|$)\s*(.*)", re.IGNORECASE)
 _NEXT_KEYWORD = re.compile(rf";\s*(?=(?:{'|'.join(KEYWORDS)})\b)")
 _SETTING = re.compile(r"([\w']+)\s*=\s*([^\s,]+)")
+_HIDDEN_BY_DEFAULT = ("D2", "step", "layers")
+_READABLE_SIGNS = (SUM, PRODUCT, IN, r"\infty", r"\equiv")
 _LINE_NUMBER = re.compile(r"(?:(.+):)?([0-9]{1,9})")
 
 
@@ -121,7 +126,11 @@ def _annotation(keyword: str, text: str, document: Document) -> Annotations:
 
 def _latex(text: str, document: Document) -> list[Clause]:
     """LaTeX with the paper's own macros; with dollar signs, it may have words between them."""
-    return clauses_of(document.expander.expand(rf"\text{{{text}}}" if "$" in text else text))
+    found = clauses_of(document.expander.expand(rf"\text{{{text}}}" if "$" in text else text))
+    for atom in every_atom(atom for clause in found for atom in clause.atoms):
+        if atom.kind == "fault" or (atom.text[0] == "\\" and atom.text not in _READABLE_SIGNS):
+            raise InputError(why_unread(atom))
+    return found
 
 
 def _hypothesis(text: str) -> Node:
@@ -144,7 +153,8 @@ def _family(text: str) -> Annotations:
     start = match.start() if (match := _SETTING.search(text)) else len(text)
     name, settings = text[:start].strip(" ,"), _settings(text[start:])
     letters = {role: value for role, value in settings.items() if value.isidentifier()}
-    values = settings | {role: role for role in letters}
+    values = {role: value for role, value in settings.items() if role not in letters}
+    values |= {role: role for role in letters if role in _HIDDEN_BY_DEFAULT}
     return Annotations(family=family(name, **values), letters=letters)
 
 

@@ -21,6 +21,7 @@ THEN = phrases(
 )
 STANDING = phrases(
     r"throughout|from now on|in what follows|in the sequel|hereafter|henceforth|everywhere|always",
+    r"in this (?:note|paper|article|work)|в (?:этой|данной|настоящей) (?:работе|статье|заметке)",
     r"всюду|везде|в дальнейшем|здесь и далее|далее (?:будем|полага|предполага|счита)\w*",
 )
 ASSUMED = phrases(

@@ -6,7 +6,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.hints import named_families
-from exactbounds.referee.papers.hypotheses import Domain, is_hypothesis
+from exactbounds.referee.papers.hypotheses import Domain, indices_of, is_hypothesis
 from exactbounds.referee.papers.natural import SIZES, stated_symbols
 from exactbounds.referee.papers.outline import STANDARD_LETTERS, Formula, Sentence
 from exactbounds.referee.papers.readings import Reading, Setting
@@ -83,8 +83,7 @@ def is_elementary(claim: Node) -> bool:
 def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[str]:
     """An index with no sum, and conditions that could not be read."""
     free = tree.free_symbols(claim)
-    indices = {node.index for node in tree.walk(claim) if isinstance(node, tree.Fold)}
-    for name in sorted(free & indices - stated_symbols(domain.firm)):
+    for name in sorted(free & indices_of(claim) - stated_symbols(domain.firm)):
         yield f"{name} is an index, and also stands outside its sum"
     for clause in domain.unread:
         if (about := letters(clause.atoms) - {"N_bb", "Z_bb", "gcd"}) and about <= free | SIZES:

@@ -189,9 +189,7 @@ def domain(
     `roles` are letters that matter even if the claims lack them.
     """
     free = tree.free_symbols(*claims)
-    indices = {
-        n.index for claim in claims for n in tree.walk(claim) if isinstance(n, tree.Fold)
-    } - free
+    indices = indices_of(*claims) - free
     unread: list[Clause] = []
 
     def read(found: Iterable[Node | Clause], failures: list[Clause]) -> list[Node]:
@@ -202,57 +200,61 @@ def domain(
     firm += _unless_covered(read(conditions.replaceable, unread), firm)
     possible = read(conditions.nearby, []) + _unless_covered(read(conditions.remote, []), firm)
     on_size = [node for node in firm if reader.dimension and not tree.free_symbols(node)]
+    firm, possible = _relevant(firm, possible, free | roles, has_control="k" not in indices)
     is_void = linear.is_empty(known_constraints(on_size))
-    symbols = _connected(free | roles, firm)
-    if {"L", "ell", "k"} <= symbols and "k" not in indices:
-        firm.append(CONTROL_SIZE)
-    firm = consistent([], [node for node in firm if _bears_on(node, symbols)])
-    sizes = {"k"} if {"L", "ell"} <= symbols and "k" not in indices | symbols else set()
-    possible = [node for node in possible if tree.free_symbols(node) <= symbols | sizes]
-    possible = [CONTROL_SIZE] * bool(sizes & tree.free_symbols(*possible)) + possible
-    everywhere = (
-        c for c in conditions.firm if cues.FOR_ALL.search(c.before) or "Z_bb" in letters(c.atoms)
-    )
-    unrestricted = frozenset(name for clause in everywhere for name in letters(clause.atoms))
-    return Domain(
-        tuple(firm), tuple(consistent(firm, possible)), tuple(unread), unrestricted, is_void
+    return Domain(tuple(firm), tuple(possible), tuple(unread), _unrestricted(conditions), is_void)
+
+
+def indices_of(*claims: Node) -> frozenset[str]:
+    """The letters that sums and products run over."""
+    nodes = (node for claim in claims for node in tree.walk(claim))
+    return frozenset(node.index for node in nodes if isinstance(node, tree.Fold))
+
+
+def _relevant(
+    firm: list[Node], possible: list[Node], symbols: frozenset[str], has_control: bool
+) -> tuple[list[Node], list[Node]]:
+    """The conditions that are tied to the symbols. Beside L and ell, k is L - ell."""
+    is_stated = CONTROL_SIZE in firm and "k" in symbols and not symbols.isdisjoint({"L", "ell"})
+    firm = [node for node in firm if node != CONTROL_SIZE]
+    symbols |= {"L", "ell"} if is_stated else set()
+    while not (tied := tree.free_symbols(*_bearing_on(symbols, firm))) <= symbols:
+        symbols |= tied
+    control = [CONTROL_SIZE] * (has_control and {"L", "ell"} <= symbols)
+    firm = consistent([], _bearing_on(symbols, [*firm, *control * ("k" in symbols)]))
+    reach = symbols | tree.free_symbols(*control)
+    possible = [node for node in possible if tree.free_symbols(node) <= reach]
+    return firm, consistent(firm, control * ("k" in tree.free_symbols(*possible)) + possible)
+
+
+def _bearing_on(symbols: frozenset[str], conditions: Sequence[Node]) -> list[Node]:
+    return [node for node in conditions if not tree.free_symbols(node).isdisjoint(symbols)]
+
+
+def _unrestricted(conditions: Mentions) -> frozenset[str]:
+    return frozenset(
+        name
+        for clause in conditions.firm
+        if cues.FOR_ALL.search(clause.before) or "Z_bb" in letters(clause.atoms)
+        for name in letters(clause.atoms)
     )
 
 
 def _read(condition: Node | Clause, reader: Reader, failures: list[Clause]) -> Iterator[Node]:
+    node = None
     if isinstance(condition, Node):
-        yield tree.substitute(condition, reader.fixed)
+        node = tree.substitute(condition, reader.fixed)
     elif has_relation(condition.atoms):
         try:
             node = relation(reader.afresh(), condition.atoms, condition.atoms[0])
         except InputError:
             failures.append(condition)
-        else:
-            yield from node.parts if isinstance(node, tree.And) else [node]
+    yield from node.parts if isinstance(node, tree.And) else filter(None, [node])
 
 
 def _unless_covered(weaker: list[Node], stronger: list[Node]) -> list[Node]:
     covered = {tree.free_symbols(node) for node in stronger} - {frozenset({"eps"})}
     return [node for node in weaker if tree.free_symbols(node) not in covered]
-
-
-def _connected(symbols: frozenset[str], conditions: Sequence[Node]) -> frozenset[str]:
-    """The symbols, and those that the conditions tie to them; L and ell bring in no k."""
-    while True:
-        tied = tree.free_symbols(
-            *(node for node in conditions if node != CONTROL_SIZE and _bears_on(node, symbols))
-        )
-        if "k" in symbols | tied and CONTROL_SIZE in conditions:
-            tied |= {"L", "ell"}
-        if tied <= symbols:
-            return symbols
-        symbols |= tied
-
-
-def _bears_on(node: Node, symbols: frozenset[str]) -> bool:
-    if node == CONTROL_SIZE:
-        return "k" in symbols
-    return not tree.free_symbols(node).isdisjoint(symbols)
 
 
 def consistent(kept: Sequence[Node], candidates: Iterable[Node]) -> list[Node]:

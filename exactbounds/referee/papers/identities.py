@@ -45,10 +45,11 @@ def why_no_claim(atoms: Atoms, signs: list[Atom]) -> str:
 def _instance(setting: Setting, claim: Node, reading: Reading, stated: Domain) -> Identity:
     reasons = doubts.of_identity(setting.formula, claim, stated)
     doubt = next(chain(reasons, doubts.of_borrowing(setting, reading)), "")
+    said = stated.firm + stated.possible
     tiers = (
-        natural.natural_range(claim, stated.firm, stated.unrestricted),
         stated.possible,
-        natural.positive_range(claim, stated.firm, stated.unrestricted),
+        natural.natural_range(claim, said, stated.unrestricted),
+        natural.positive_range(claim, said, stated.unrestricted),
     )
     is_condition = doubt and doubts.is_elementary(claim)
     return Identity(claim, stated.firm, () if is_condition else tiers, doubt, reading.remarks)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
+from operator import attrgetter
 from typing import NamedTuple
 
 from exactbounds.claims import tree
@@ -23,7 +24,8 @@ from exactbounds.tex.names import SHAPES
 from exactbounds.tex.reader import Reader
 from exactbounds.tex.tokens import Place
 
-_EARLIER_BLOCKS, _LATER_BLOCKS, _NEAREST_STEPS = 8, 3, 12
+_EARLIER_BLOCKS, _LATER_BLOCKS, _NEAREST = 8, 3, 12
+_POSITION, _NUMBER = attrgetter("position"), attrgetter("number")
 
 
 class Entry(NamedTuple):
@@ -138,56 +140,51 @@ class Lexicon:
     # Choosing
 
     def _in(self, block: Block, key: str) -> list[Definition]:
-        entries = self._entries[key].get(block, [])[-_NEAREST_STEPS:]
+        entries = self._entries[key].get(block, [])[-_NEAREST:]
         return arranged([entry.definition for entry in sorted(entries, key=lambda e: -e.position)])
 
     def _own(self, formula: Formula, key: str) -> list[Definition]:
         """Those of the display and its "where" clause, then the nearest before, then after."""
         here, reach = formula.position, formula.position + len(formula.trail)
         entries = self._entries[key].get(formula.block, [])
-        ranked = sorted(
-            entries,
-            key=lambda e: (
-                not here <= e.position <= reach,
-                e.position > here,
-                abs(e.position - here),
-            ),
-        )
-        close = {id(e.definition.body) for e in entries if here <= e.position <= reach}
-        definitions = arranged([entry.definition for entry in ranked[:_NEAREST_STEPS]])
-        return sorted(definitions, key=lambda definition: id(definition.body) not in close)
+        start, end = (bisect_left(entries, p, key=_POSITION) for p in (here, reach + 1))
+        close = arranged([entry.definition for entry in entries[start:end]])
+        before = [entry.definition for entry in entries[max(0, start - _NEAREST) : start][::-1]]
+        after = [entry.definition for entry in entries[end : end + _NEAREST]]
+        others = before + [d for d in after if formula.block.is_theorem or not d.head.is_bare]
+        if any(d.parameters and not is_about_sets(d.body) for d in close):
+            return arranged(close + [each for each in others if not each.parameters])
+        return close + arranged(others)
 
     def _function(self, block: Block, key: str) -> list[Definition]:
-        earlier = (
-            each
-            for number, each in reversed(self._functions.get(key, []))
-            if number <= block.number
-        )
+        earlier = (own for number, own in reversed(self._functions[key]) if number <= block.number)
         return [own] if (own := next(earlier, None)) else []
 
     def _borrowed(self, formula: Formula, key: str) -> Iterator[list[Definition]]:
-        block, holders = formula.block, self._holders.get(key, [])
-        if not holders or _introduces(block.theorem or block, key):
+        """A bare letter is lent only to Q, or through a reference or a formal definition."""
+        block = formula.block
+        if not self._holders.get(key) or _introduces(block.theorem or block, key):
             return
-        place = bisect_left(holders, block.number, key=lambda holder: holder.number)
-        marked = self._marked[key]
-        last_marked = marked[: bisect_left(marked, block.number, key=lambda holder: holder.number)][
-            -1:
-        ]
-        near = [other for other in last_marked if other.passage.section == block.passage.section]
+        for other in self._lenders(formula, key):
+            lends_letters = formula.is_about_q or other in self.referred_to(block)
+            yield [
+                replace(each, foreign=frozenset(self._local.get(other, ())))
+                for each in self._in(other, key)
+                if not each.may_stay and (each.is_marked or lends_letters or not each.head.is_bare)
+            ]
+
+    def _lenders(self, formula: Formula, key: str) -> list[Block]:
+        """The blocks referred to, then those of the same section, then the others."""
+        block, holders, marked = formula.block, self._holders[key], self._marked[key]
+        place, formal = (bisect_left(each, block.number, key=_NUMBER) for each in (holders, marked))
         earlier = holders[max(0, place - _EARLIER_BLOCKS) : place][::-1]
         earlier.sort(key=lambda other: other.passage.role == "proof")
         later = holders[place : place + _LATER_BLOCKS] if formula.is_about_q else []
-        referred = self.referred_to(block)
-        for other in dict.fromkeys([*referred, *near, *earlier, *last_marked, *later]):
-            if other not in (block, block.theorem):
-                lends_letters = formula.is_about_q or other in referred
-                yield [
-                    replace(each, foreign=frozenset(self._local.get(other, ())))
-                    for each in self._in(other, key)
-                    if not each.may_stay
-                    and (each.is_marked or lends_letters or not each.head.is_bare)
-                ]
+        last_marked = marked[max(0, formal - 1) : formal]
+        section = block.passage.section
+        near = [b for b in (*last_marked, *earlier, *later) if b.passage.section == section]
+        ranked = dict.fromkeys([*self.referred_to(block), *near, *earlier, *last_marked, *later])
+        return [other for other in ranked if other not in (block, block.theorem)]
 
 
 def is_recurrence(definition: Definition) -> bool:

@@ -286,7 +286,10 @@ def _unreadable(error: TexError) -> Clause:
 def _read_display(display: Display, block: Block) -> None:
     position, math = len(block.steps) - 1, display.math
     try:
-        rows = [(clauses(line.atoms), line.labels) for line in lines(typeset(math.tokens))]
+        rows = [
+            (clauses(line.atoms), line.labels)
+            for line in lines(typeset(math.tokens), at_labels=True)
+        ]
     except TexError as error:
         rows = [([_unreadable(error)], math.labels)]
     display.clauses = [clause for found, _ in rows for clause in found]
@@ -301,6 +304,8 @@ def _read_display(display: Display, block: Block) -> None:
         shared += conditions * (not mains)
         if display.formulas:
             display.formulas[-1].labels += labels
+    if len(display.formulas) == 1:
+        display.formulas[0].labels = list(math.labels)
     for formula in display.formulas:
         others = [c for f in display.formulas if f.beside is not formula.beside for c in f.beside]
         formula.beside, formula.elsewhere = formula.beside + shared, others

@@ -63,10 +63,10 @@ class QClaim:
                 return noted(step, match.summary)
         if match.unexplained:
             names = ", ".join(match.unexplained)
-            return Unjudged("skipped", f"no formula and no family's parameter accounts for {names}")
-        if match.status == "unknown" and match.counterexample and not self.hints.families:
-            return noted(match, f"this is no refutation: {UNSETTLED}")
-        return match
+            return Unjudged("skipped", this.doubt or f"{names} may be defined only in words")
+        doubt = this.doubt if self.hints.families else UNSETTLED
+        is_open = match.status == "unknown" and match.counterexample and doubt
+        return noted(match, f"this is no refutation: {doubt}") if is_open else match
 
     def _matched(self, this: Expression, seconds: float) -> Match:
         given = natural.with_usual_eps(this.node, this.given)
@@ -77,7 +77,7 @@ class QClaim:
         decide = partial(self._identified, this.node, self.hints.methods)
         match = with_tiers(decide, given, (possible, proper), seconds)
         if match.status in FAILED and this.doubt:
-            return replace(match, status="unknown", note=f"this is no refutation: {this.doubt}")
+            return replace(match, status="unknown")
         if match.status == "refuted" and self.hints.families and len(self.hints.methods) > 1:
             likeliest = self._identified(this.node, self.hints.methods[:1], given, seconds)
             match = likeliest if likeliest.status == "refuted" else match

@@ -55,7 +55,8 @@ class Reading:
     @property
     def remarks(self) -> str:
         """What one could not guess from the claim as it was understood."""
-        borrowed = {str(d.head): d.place.line for d in self.used if d.foreign is not None}
+        named = (d for d in self.used if d.foreign is not None and not d.head.is_of_vector)
+        borrowed = {str(definition.head): definition.place.line for definition in named}
         remarks = [f"{head} is taken from line {line}" for head, line in borrowed.items()]
         if len(self.trees) < len(self.sides):
             remarks.append(f"a side of the formula is left out: {self.reason}")

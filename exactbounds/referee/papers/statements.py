@@ -11,13 +11,14 @@ from exactbounds.referee.papers.deciding import Decide
 from exactbounds.referee.papers.hypotheses import Assumptions
 from exactbounds.referee.papers.identities import identity
 from exactbounds.referee.papers.lexicon import Lexicon, is_recurrence
-from exactbounds.referee.papers.outline import Block, Formula, outline
+from exactbounds.referee.papers.outline import Block, Formula, outline, stands_for_q
 from exactbounds.referee.papers.q_claims import QClaims
 from exactbounds.referee.papers.readings import Setting
 from exactbounds.referee.statement import Statement, Unjudged
 from exactbounds.tex.atoms import split
 from exactbounds.tex.document import read_document
 from exactbounds.tex.names import SHAPES
+from exactbounds.tex.relations import without_iff
 from exactbounds.tex.vocabulary import RELATIONS
 
 
@@ -68,8 +69,8 @@ def _statements(
 def _decision(setting: Setting, q_claims: QClaims) -> Decide:
     if setting.annotations.skip:
         return Unjudged("skipped", setting.annotations.skip)
-    sides, signs = split(setting.formula.clause.atoms, RELATIONS)
-    if setting.formula.is_about_q:
+    sides, signs = split(without_iff(setting.formula.clause.atoms), RELATIONS)
+    if any(map(stands_for_q, sides)):
         return q_claims.claim(setting, sides, signs)
     if not (definition := _as_definition(setting.formula, setting.lexicon)):
         return identity(setting, sides, signs)

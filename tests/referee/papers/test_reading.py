@@ -1,0 +1,169 @@
+"""What is understood of a document: its files, its formulas, their definitions and domains."""
+
+import pickle
+
+import pytest
+
+import exactbounds as eb
+from exactbounds.errors import InputError
+from exactbounds.referee.papers import read_paper
+from exactbounds.referee.papers.hints import named_families
+
+TRUE = r"\[ C_n^0 + C_n^1 = n + 1, \quad n \ge 0 \]"
+RUSSIAN = r"""\begin{document}
+Всюду далее $n \ge 3$.
+\[ C_n^3 > 0 \]
+\end{document}"""
+
+
+def given(statement):
+    return list(map(str, statement.decide.given))
+
+
+def write(folder, **files):
+    for name, text in files.items():
+        (folder / f"{name}.tex").write_text(text, encoding="utf-8")
+    return folder / f"{next(iter(files))}.tex"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "utf8"])
+def test_the_declared_encoding_is_used(tmp_path, encoding, line_end):
+    text = f"%\\usepackage[cp866]{{inputenc}}\n\\usepackage[{encoding}]{{inputenc}}\n{RUSSIAN}"
+    (path := tmp_path / "a.tex").write_bytes(text.replace("\n", line_end).encode(encoding))
+    (statement,) = read_paper(path)
+    assert (statement.line, given(statement)) == (5, ["n >= 3"])
+
+
+def test_a_style_file_may_declare_the_encoding(tmp_path):
+    (tmp_path / "house.sty").write_text(r"\RequirePackage[cp1251]{inputenc}")
+    (path := tmp_path / "a.tex").write_text(r"\usepackage{house}" + RUSSIAN, encoding="cp1251")
+    assert given(read_paper(path)[0]) == ["n >= 3"]
+
+
+def test_an_undeclared_encoding_is_asked_for(tmp_path):
+    (path := tmp_path / "a.tex").write_text(RUSSIAN, encoding="cp1251")
+    with pytest.raises(InputError, match=r"a\.tex:2: this is not utf-8 text.*--encoding"):
+        read_paper(path)
+    assert given(read_paper(path, encoding="cp1251")[0]) == ["n >= 3"]
+    with pytest.raises(InputError, match="unknown encoding"):
+        read_paper(path, encoding="klingon")
+
+
+def test_only_one_chapter_is_reported_with_the_roots_macros(tmp_path):
+    root = write(
+        tmp_path,
+        root=r"\def\B#1#2{C_{#1}^{#2}}\begin{document}\input one \include{two}\end{document}",
+        one=r"Throughout, $n \ge 3$." + TRUE,
+        two="\n" + r"\[ \B n3 > 0 \]",
+    )
+    (statement,) = read_paper(root, only="two")
+    assert (statement.file, statement.line) == (str(tmp_path / "two.tex"), 2)
+    assert given(statement) == ["n >= 3"]
+    with pytest.raises(InputError, match="three is not a file of the document"):
+        read_paper(root, only="three")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (r"\input{absent}", r"\input{absent}: there is no such file"),
+        (r"\input{other}", "goes round in a cycle: root.tex -> other.tex -> root.tex"),
+        (r"\def\a{\a x} \a", r"the macro \a expands without end"),
+        (r"\def\a{\a\a} \[ \a = 1 \]", r"the macro \a expands without end"),
+        (r"\[ \frac{1}{2 \]" + "\n\n", r"\] is missing"),
+        (r"costs $5" + "\n\n", "$ is missing"),
+        (r"\[ \begin{pmatrix} 1 \end{pmatrix} \]", "pmatrix is not a formula"),
+    ],
+)
+def test_a_fault_is_named_and_stops_nothing(tmp_path, text, reason):
+    fault, rest = read_paper(write(tmp_path, root=f"{text}\n{TRUE}", other=r"\input{root}"))
+    assert fault.decide.status == "skipped" and reason in fault.decide.reason
+    assert given(rest) == ["n >= 0"]
+
+
+def test_what_is_not_typeset_is_not_read(paper):
+    hidden = [f"% {TRUE}", rf"\iffalse {TRUE} \fi", rf"\verb|{TRUE}|"]
+    hidden += [rf"\begin{{{name}}}{TRUE}\end{{{name}}}" for name in ("verbatim", "comment")]
+    assert list(paper("\n".join([*hidden, rf"50\% $${TRUE[2:-2]}$$ \end{{document}} {TRUE}"]))) == [
+        7
+    ]
+
+
+def test_each_labelled_step_of_a_chain_is_a_formula(paper):
+    found = paper(
+        r"""\begin{align}
+        C_n^1 &= n \label{first} \\
+        &= 2n - n \notag \\
+        &= C_n^2 \label{last}
+        \end{align}"""
+    )
+    assert str(found["first"].decide.claim) == "C(n, 1) == n == 2*n - n"
+    assert (found["last"].line, str(found["last"].decide.claim)) == (5, "2*n - n == C(n, 2)")
+
+
+@pytest.mark.parametrize("sign", [":=", r"\equiv", r"\stackrel{\mathrm{def}}{=}", r"\coloneqq"])
+def test_a_marked_definition_is_used_later(paper, sign):
+    found = paper(
+        rf"\begin{{lemma}} \[ T_n {sign} C_n^2 \] \end{{lemma}}" + "\n" + r"\[ T_3 = 3 \]"
+    )
+    assert (found[2].decide.status, str(found[3].decide.claim)) == ("definition", "C(3, 2) == 3")
+
+
+def test_a_papers_own_tail_is_used_if_it_is_not_ours(paper):
+    found = paper(
+        r"""Put \[ H_L^{\ell,m}(z) = \sum_{s=0}^{z} C_m^s C_{L-m}^{\ell-s}. \]
+        Then \[ H_4^{2,1}(1) = 6. \]"""
+    )
+    assert "not the usual H" in found[2].decide.reason
+    assert found[3].decide(5).status == "proved"
+
+
+def test_k_is_the_control_size_only_beside_the_other_sizes(paper):
+    found = paper(
+        r"""Throughout, $k = L - \ell$ and $1 \le \ell < L$.
+        \[ C_n^k = C_n^{n-k} \]
+        \[ C_L^k = C_L^\ell \]"""
+    )
+    assert given(found[3]) == [] and "k == L - ell" in given(found[4])
+
+
+def test_a_proof_may_name_its_theorem(paper):
+    found = paper(
+        r"""\begin{theorem}\label{main} Let $n \ge 5$. \end{theorem}
+        \begin{lemma} Let $n \ge 9$. \end{lemma}
+        \begin{proof}[Proof of Theorem~\ref{main}] \[ C_n^5 > 0 \] \end{proof}"""
+    )
+    assert given(found[4]) == ["n >= 5"]
+
+
+def test_a_theorem_needs_no_environment(paper):
+    found = paper(
+        "{\\bf Theorem 1.} Let $n \\ge 5$. Then \\[ C_n^5 > 0. \\]\n\nBut \\[ C_n^1 > 0 \\]"
+    )
+    assert (given(found[2]), given(found[4])) == (["n >= 5"], [])
+
+
+def test_statements_can_go_to_another_process(paper):
+    found = paper(TRUE + r"For the unimodal chain \[ Q_\varepsilon = [\varepsilon k \le m]. \]")
+    assert pickle.loads(pickle.dumps(found[2].decide)).hints.families == (
+        eb.family("unimodal-chain"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "family"),
+    [
+        ("for a monotonic chain of classifiers", "monotone-chain"),
+        ("в связке из $ монотонных цепочек", "chain-bundle"),
+        ("к разреженной монотонной $ мерной сетке", "monotone-net"),
+        ("the unimodal $-dimensional grid", "unimodal-net"),
+        ("сечение шара алгоритмов центральным $-слоем", "ball-layer"),
+        ("a Hamming ball of radius $", "ball"),
+        ("слой булева куба", "layer"),
+        ("for a fixed classifier", "single"),
+        ("в единичной окрестности фиксированного алгоритма", "unit-neighborhood"),
+    ],
+)
+def test_a_family_is_named_in_words(words, family):
+    assert named_families(words) == [family]
