@@ -7,6 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from exactbounds import bounds as bounds
+    from exactbounds import errors as errors
+    from exactbounds import experiments as experiments
+    from exactbounds import plots as plots
+    from exactbounds import symbols as symbols
     from exactbounds.claims.text import parse as parse
     from exactbounds.errors import ExactboundsError as ExactboundsError
     from exactbounds.exact.approximation import binomial_approximation as binomial_approximation
@@ -32,6 +37,7 @@ if TYPE_CHECKING:
     from exactbounds.laws.matrix.orbits import Q_by_split_orbits as Q_by_split_orbits
     from exactbounds.laws.matrix.sampling import sample as sample
     from exactbounds.laws.subsets import random_subset as random_subset
+    from exactbounds.matrices import data as data
     from exactbounds.matrices.error_matrix import ErrorMatrix as ErrorMatrix
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix

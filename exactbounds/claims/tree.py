@@ -340,6 +340,13 @@ def walk(node: Node) -> Iterator[Node]:
         waiting.extend(reversed(current.children))
 
 
+def replaced(node: Node, changes: Mapping[Node, Node]) -> Node:
+    """Put new subtrees in place of old ones, wherever they stand."""
+    if node in changes:
+        return changes[node]
+    return node.rebuilt(replaced(child, changes) for child in node.children)
+
+
 def free_symbols(*nodes: Node) -> frozenset[str]:
     """The names that occur outside every sum and product that binds them."""
     found: set[str] = set()

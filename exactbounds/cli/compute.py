@@ -114,11 +114,11 @@ def _check_request(plan: Plan, questions: Questions, args: Namespace) -> None:
 def _details(law: Law, questions: Questions, args: Namespace) -> dict[str, Table]:
     tables = {}
     if args.joint:
-        rows = [[train, control, p] for (train, control), p in law.joint().items()]
+        rows = [(train, control, p) for (train, control), p in law.joint().items()]
         tables["joint"] = Table(["train", "control", "probability"], rows)
     if args.selection:
         columns = [law.selection(), *map(law.contribution, questions.eps)]
-        chances = [[_algorithm_name(key), *(c[key] for c in columns)] for key in columns[0]]
+        chances = [(_algorithm_name(key), *(c[key] for c in columns)) for key in columns[0]]
         headings = ["algorithm", "probability", *["contribution"] * len(questions.eps)]
         tables["selection"] = Table(headings, chances)
     return tables

@@ -27,11 +27,12 @@ def plot(plan: Plan, sweep: Sweep, args: Namespace, inputs: list[str]) -> None:
 
 
 def _against_parameter(sweep: Sweep) -> plots.Chart:
-    name, rows = sweep.varied[0], sweep.rows()
+    name = sweep.varied[0]
     quantity = "Q" if sweep.eps else next(iter(sweep.answers[0].summary), None)
     xs = [point[name] for point in sweep.points]
     if quantity is None or len(set(xs)) < len(xs):
         raise InputError("to plot against a parameter, give eps= or --mean, and vary only that one")
-    curves = {m: [row[quantity] for row in rows if row["method"] == m] for m in sweep.methods}
+    values = [answer.Q[0] if sweep.eps else answer.summary[quantity] for answer in sweep.answers]
+    curves = {m: values[i :: len(sweep.methods)] for i, m in enumerate(sweep.methods)}
     title = f"eps = {decimal(sweep.eps[0])}" if sweep.eps else ""
     return plots.q_against(name, xs, curves, quantity=quantity, title=title)

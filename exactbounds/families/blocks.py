@@ -26,7 +26,7 @@ class Block(NamedTuple):
     """
 
     kind: Kind
-    index: str | None
+    index: str | None  # type: ignore[assignment]  # hides tuple.index
     size: Node
     step: Node = _ONE
     copies: Node | None = None
@@ -47,10 +47,8 @@ class Block(NamedTuple):
 
     def __str__(self) -> str:
         words = [self.index, str(self.size)]
-        words += [
-            self.step != _ONE and f"step={self.step}",
-            self.copies and f"copies={self.copies}",
-        ]
+        words += [f"step={self.step}"] * (self.step != _ONE)
+        words += [f"copies={self.copies}"] * bool(self.copies)
         return f"{self.kind}({', '.join(word for word in words if word)})"
 
 
@@ -58,7 +56,7 @@ class NumericBlock(NamedTuple):
     """One copy of a block, with numbers for its size and step."""
 
     kind: Kind
-    index: str | None
+    index: str | None  # type: ignore[assignment]  # hides tuple.index
     size: int
     step: int
 

@@ -139,7 +139,7 @@ class _Reader:
         if piecewise is None:
             raise InputError(f"the condition must be linear in the indices, but has {node}")
         for guard, value in _cases(piecewise):
-            link = self._link(_replaced(node, piecewise, value), operator, holds)
+            link = self._link(tree.replaced(node, {piecewise: value}), operator, holds)
             yield joined(True, [self.condition(guard, holds=True), link])
 
 
@@ -154,10 +154,6 @@ def _cases(node: Node) -> list[tuple[Node, Node]]:
             beats: tree.Operator = "<=" if name == "Min" else ">="
             return [(tree.all_of(tree.compare(a, beats, b) for b in args), a) for a in args]
     return []
-
-
-def _replaced(node: Node, old: Node, new: Node) -> Node:
-    return new if node == old else node.rebuilt(_replaced(c, old, new) for c in node.children)
 
 
 def _with_flags(node: Node) -> Node:

@@ -82,7 +82,9 @@ def _failures(results: Sequence[Result]) -> Iterator[str]:
 def _entry(result: Result) -> Iterator[str]:
     statement, outcome = result
     name = statement.label if statement.paper else f"Line {statement.line}, {statement.label}"
-    yield rf"\paragraph{{\boldmath {_relations_in(name.rstrip(', '))}.}} \textsc{{{result.status}}}. {_prose(statement.words)}"
+    yield rf"\paragraph{{\boldmath {_relations_in(name.rstrip(', '))}.}}" + (
+        rf" \textsc{{{result.status}}}. {_prose(statement.words)}"
+    )
     if statement.source:
         yield rf"{{\raggedright\small\ttfamily {_breakable(statement.source)}\par}}"
     if not isinstance(outcome, Verdict):

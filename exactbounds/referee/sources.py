@@ -6,11 +6,11 @@ import json
 import runpy
 import sys
 import traceback
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from exactbounds.errors import ExactboundsError, InputError, LimitError, UnfinishedError
 from exactbounds.prover.verdict import Verdict
@@ -54,7 +54,8 @@ def read_statements(path: Path, **paper_options: Any) -> list[Statement]:
     return found
 
 
-class _FromFile(NamedTuple):
+@dataclass(frozen=True)
+class _FromFile:
     """A statement of a Python file, by position. A worker runs the file again to find it."""
 
     path: Path
@@ -97,7 +98,8 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, ExactboundsError) else f"{type(error).__name__}: {error}"
 
 
-class _Replayed(NamedTuple):
+@dataclass(frozen=True)
+class _Replayed:
     verdict: Verdict
 
     def __call__(self, seconds: float) -> Verdict:

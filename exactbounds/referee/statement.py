@@ -18,7 +18,8 @@ class BadStatementError(InputError):
     """A statement of a Python file is itself bad input, as when its domain has no points."""
 
 
-class Unjudged(NamedTuple):
+@dataclass(frozen=True)
+class Unjudged:
     """A formula that gets no verdict, and why. As a `decide` function it returns itself."""
 
     status: Literal["definition", "skipped"]

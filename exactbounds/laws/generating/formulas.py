@@ -76,15 +76,15 @@ class Counter:
 
         trained_errors = errors_on(train)
         for name, s in term.counted:
-            own = rule.errors[name].count if name in rule.errors else tree.Num(0)
+            own = rule.errors[name].size if name in rule.errors else tree.Num(0)
             if _tidy(own - self.sizes[name], facts) == tree.Num(0):
                 trained_errors += s
             elif _tidy(own, facts) != tree.Num(0):
                 raise UnfinishedError(f"exactly() needs errors on all of {name} or on none of it")
-        errors = self.common + tree.add(objects.count for objects in rule.errors.values())
-        training = tree.add([*(objects.count for objects in train), *(s for _, s in term.counted)])
+        errors = self.common + tree.add(objects.size for objects in rule.errors.values())
+        training = tree.add([*(objects.size for objects in train), *(s for _, s in term.counted)])
         sizes = (
-            self.L - tree.add(objects.count for objects in fixed),
+            self.L - tree.add(objects.size for objects in fixed),
             self.ell - training,
             errors - errors_on(fixed),
             errors,
@@ -95,7 +95,7 @@ class Counter:
 
 
 def _overlap(a: Objects, b: Objects) -> Node:
-    return Objects(a.block, call("Max", a.lo, b.lo), call("Min", a.hi, b.hi)).count
+    return Objects(a.block, call("Max", a.lo, b.lo), call("Min", a.hi, b.hi)).size
 
 
 def _tidy(node: Node, facts: list[Affine]) -> Node:

@@ -50,7 +50,7 @@ class Placements:
         A set may hold all of `others`, or none of them.
         """
         inside, outside = (sum(self._bits.get(row, 0) for row in part) for part in (train, control))
-        found = np.equal(self.masks & (inside | outside), inside)
+        found: NDArray[np.bool_] = np.equal(self.masks & (inside | outside), inside)
         for part, count in (train, len(self.rows) - self.splits.k), (control, self.splits.ell):
             if self.others and self.others[0] in part:
                 found &= np.bitwise_count(self.masks).astype(np.int64) == count

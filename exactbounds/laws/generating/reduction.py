@@ -134,7 +134,7 @@ class Reduction:
             raise UnfinishedError(f"a member errs on the first objects of the chain {name}")
         if objects is None:
             return _ZERO
-        return block.size if _is_whole(objects, block) else objects.count
+        return block.size if _is_whole(objects, block) else objects.size
 
     def _member(self, indices: Mapping[str, Node]) -> Node:
         relations = [_ordered(_ZERO, indices[name], b.size) for name, b in self.blocks.items()]
@@ -187,7 +187,7 @@ class Reduction:
 
 
 def _ordered(*sides: Node) -> Node:
-    return tree.Compare(sides, ("<=",) * (len(sides) - 1))
+    return tree.Compare(sides, tuple("<=" for _ in sides[1:]))
 
 
 def _never(relations: Sequence[Node]) -> Node:

@@ -28,7 +28,7 @@ class Objects(NamedTuple):
     hi: Node
 
     @property
-    def count(self) -> Node:
+    def size(self) -> Node:
         """How many they are."""
         return tree.call("Max", 0, self.hi - self.lo + 1)
 

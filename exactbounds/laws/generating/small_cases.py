@@ -6,12 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from gmpy2 import mpq
+
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node, Symbol, call
 from exactbounds.errors import UndefinedError
 from exactbounds.families.model import Family
 from exactbounds.laws.generating.rules import Rule, is_event
+from exactbounds.prover.verdict import Status
 
 _SPLIT, _OBJECT = "the split", "an object"  # no claim text can spell these names
 
@@ -19,7 +22,7 @@ _SPLIT, _OBJECT = "the split", "an object"  # no claim text can spell these name
 class Failure(NamedTuple):
     """A split on which the rules are wrong, and how."""
 
-    status: str
+    status: Status
     story: str
 
 
@@ -72,9 +75,9 @@ class SplitTester:
         sign = -1 if self.method == "pessimistic" else 1
         return min(members, key=lambda a: ((a & split).bit_count(), sign * a.bit_count()))
 
-    def _story(self, said: Mapping[int, object], chosen: int, point: Mapping[str, int]) -> str:
+    def _story(self, said: Mapping[int, mpq], chosen: int, point: Mapping[str, int]) -> str:
         if self.method is None:
-            total = sum(said.values())  # type: ignore[arg-type]
+            total = sum(said.values())
             return "" if total == 1 else f"the indicators add up to {total}"
         for errors in sorted({chosen, *said}):
             if said.get(errors, 0) != (errors == chosen):
@@ -89,9 +92,9 @@ class SplitTester:
                 )
         return ""
 
-    def _weights(self, point: Mapping[str, int]) -> dict[int, object]:
+    def _weights(self, point: Mapping[str, int]) -> dict[int, mpq]:
         """The value of the rules for each error vector that they mention."""
-        weights: dict[int, object] = {}
+        weights: dict[int, mpq] = {}
         fixed = sum(mask for block, mask in self._masks(point) if block is None)
         for rule, indicator in self.rules:
             for values in _assignments(rule, point):
