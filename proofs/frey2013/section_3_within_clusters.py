@@ -79,7 +79,7 @@ section.claim(
 def without_undefined_terms() -> eb.Cases:
     case, eps = eb.SmallCase.of("000 001", ell=2), Fraction(1, 2)
     graph, terms = eb.Graph(case.A), eb.bounds.cluster(case.A, 2, clusters=[]).contribution(eps)
-    defined = [p for (a,), p in terms.items() if graph.u[a] < 2 and graph.q[a] < 1]
+    defined = [terms[a,] for a in graph.u if graph.u[a] < 2 and graph.q[a] < 1]
     yield case.at(eps=eps), eb.overfitting(case.A, 2).Q(eps), sum(defined)
 
 
@@ -94,7 +94,7 @@ def without_undefined_terms() -> eb.Cases:
 def count_form() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
         exact, layers = eb.overfitting(case.A, case.ell), eb.Graph(case.A).layers.values()
-        pairs = [[pair] for layer in layers for pair in combinations(layer, 2)]
+        pairs = [[list(pair)] for layer in layers for pair in combinations(layer, 2)]
         for clusters in list(layers), *pairs:
             bound = eb.bounds.cluster(case.A, case.ell, clusters=clusters)
             for eps in case.thresholds:
