@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 MAX_JOBS = 1024
 CONNECT_SECONDS = 10
 
+_MOST_THREADS = 16
 _GRACE_SECONDS = 1.0  # for a part that has stopped at the deadline to hand in what it has
 
 
@@ -109,9 +110,18 @@ def open_executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor 
             yield pool
 
 
-def cores() -> int:
-    """The number of cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+@contextmanager
+def or_threads(executor: Executor | None, deadline: Deadline) -> Iterator[Executor]:
+    """`executor`, or else a thread on each core. Any exception ends the deadline at once."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with ThreadPoolExecutor(min(cores or 1, _MOST_THREADS)) as threads:
+        try:
+            yield threads if executor is None else executor
+        except BaseException:
+            deadline.expire()
+            raise
 
 
 def _sent(

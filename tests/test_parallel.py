@@ -1,4 +1,4 @@
-"""Other processes and a real Dask cluster, on this machine only: same results, nothing left over."""
+"""Other processes and a real local Dask cluster: the same results, and nothing left over."""
 
 import logging
 import os

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exactbounds.errors import InputError
 from exactbounds.matrices.error_matrix import Bits
@@ -36,6 +37,7 @@ class Layout(NamedTuple):
 
 def find_layout(sheet: Sheet, header: bool | None, row_names: bool | None) -> Layout:
     """Split a sheet into names and data. None means: tell from the cells, or refuse."""
+    sheet = _without_remarks(sheet)
     width = _usual_width(sheet.rows)
     lines = [row for row in sheet.rows[1:] if len(row.cells) == width] or sheet.rows
     named = _has_names(lines, width) if row_names is None else row_names
@@ -44,9 +46,10 @@ def find_layout(sheet: Sheet, header: bool | None, row_names: bool | None) -> La
         named = _settle_names(sheet, heading, body, width)
     if named and width == 1:
         raise InputError(f"{sheet.path} has only the column of names")
-    if heading is not None and header is None and not named and _is_wider(heading, width):
+    if heading is not None and _is_wider(sheet, heading, width):
         raise _ragged(sheet, body[0], len(heading.cells), "the header has")
-    bits = np.array([_row_bits(sheet, row, width, named, row is body[0]) for row in body])
+    top = body[0] if heading is None or len(heading.cells) < width - named else None
+    bits = np.array([_row_bits(sheet, row, width, named, row is top) for row in body])
     return Layout(
         bits.astype(bool),
         _column_names(heading, width - named),
@@ -80,6 +83,17 @@ def _are_names(cells: Sequence[str]) -> bool:
     if len(set(cells)) < len(cells) or not others:
         return False
     return _counts_up(cells) or (others > 1 and 2 * others >= len(cells))
+
+
+def _without_remarks(sheet: Sheet) -> Sheet:
+    """The sheet without its last column, if that holds nothing but words."""
+    width = len(sheet.rows[-1].cells)
+    full = [row.cells for row in sheet.rows if len(row.cells) == width]
+    is_table = width > 1 and len(full) > max(1, len(sheet.rows) / 2)
+    if not is_table or not all(_is_word(cells[-1]) for cells in full):
+        return sheet
+    cut = [Row(line, cells[:-1] if len(cells) == width else cells) for line, cells in sheet.rows]
+    return sheet._replace(rows=cut)
 
 
 def _usual_width(rows: list[Row]) -> int:
@@ -164,11 +178,10 @@ def _settle_names(sheet: Sheet, heading: Row | None, body: list[Row], width: int
     return _has_names(body, width) or (cornered and _counts_up(first))
 
 
-def _is_wider(heading: Row, width: int) -> bool:
-    """Whether a header names more columns than the rows have, as when the last is left empty."""
-    return (
-        width > 1 and len(heading.cells) == width + 1 and not any(" " in c for c in heading.cells)
-    )
+def _is_wider(sheet: Sheet, heading: Row, width: int) -> bool:
+    """Whether a header names more columns than the rows fill. A title may have more words."""
+    is_prose = sheet.delimiter == " " or any(" " in cell for cell in heading.cells)
+    return len(heading.cells) > width and (sheet.is_padded or not is_prose)
 
 
 def _column_names(heading: Row | None, columns: int) -> list[str] | None:
@@ -177,12 +190,12 @@ def _column_names(heading: Row | None, columns: int) -> list[str] | None:
     return heading.cells[-columns:]
 
 
-def _row_bits(sheet: Sheet, row: Row, width: int, named: bool, is_first: bool) -> np.ndarray:
+def _row_bits(sheet: Sheet, row: Row, width: int, named: bool, is_top: bool) -> NDArray[np.uint8]:
     bits = bytes(map(_bit, row.cells[named:]))
     if (at := bits.find(_NOT_A_BIT)) >= 0 and at + named < width:
         cell = row.cells[at + named]
         hint = ""
-        if cell and is_first:
+        if cell and is_top:
             hint += "; if this line is a header, say --header (header=True in Python)"
         if cell and at + named == 0:
             hint += "; if this column holds names, say --row-names (row_names=True in Python)"

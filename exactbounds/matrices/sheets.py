@@ -41,6 +41,7 @@ class Sheet(NamedTuple):
     rows: list[Row]
     delimiter: str  # "" for a spreadsheet
     margin: int
+    is_padded: bool  # whether empty cells followed the last one, as they do in any spreadsheet
 
     def place(self, row: Row, cell: int) -> str:
         """Where a cell is, counting from 1 as an editor does."""
@@ -64,7 +65,8 @@ def read_sheet(path: AnyPath, table: str | None = None) -> Sheet:
     margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
     if margin:
         rows = [Row(line, cells[margin:]) for line, cells in rows]
-    return Sheet(str(path), rows, delimiter, margin)
+    is_padded = content.rstrip(b"\r\n ").endswith(delimiter.encode())
+    return Sheet(str(path), rows, delimiter, margin, is_padded)
 
 
 def read_bytes(path: AnyPath) -> bytes:

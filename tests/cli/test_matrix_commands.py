@@ -66,7 +66,7 @@ def test_enclose_says_when_the_width_was_not_reached(capsys):
     facts = json.loads(capsys.readouterr().out)
     assert Fraction(facts["low"]) < Fraction(case["q"]) < Fraction(facts["high"])
     assert main([*words, "--width", "0.1", "--seconds", "1e-6"]) == 3
-    assert "<= 1 (certain; width 1)" in capsys.readouterr().out
+    assert "<= 1 (certain; width 0." in capsys.readouterr().out
 
 
 def test_sample_says_that_it_is_sampled(run):

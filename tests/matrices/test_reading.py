@@ -53,6 +53,8 @@ SAME_MATRIX = {
     "numbers from 1": FRAME.set_axis(range(1, 5)).to_csv(index_label="id"),
     "shuffled numbers": FRAME.set_axis([17, 1, 0, 5]).to_csv(),
     "R": '"V1" "V2" "V3"\n"1" 0 1 1\n"2" 1 0 0\n"3" 1 1 0\n"4" 0 0 1\n',
+    "names last": FRAME.assign(name=FRAME.index).to_csv(index=False),
+    "title with many commas": "Errors of svm, knn, and tree, liver, 2013\n" + PLAIN,
     "title and names": "Run 1,,,\n" + FRAME.to_csv(index_label="object"),
 }
 
@@ -70,6 +72,8 @@ FAULTS = {
     "0,1,1\n1,0,0,1\n1,1,0\n": "line 2, column 4: a cell too many",
     "a,1\nb,0,0\nc,1,0\n": "line 1, column 3: an empty or missing cell",
     "a,b,c\n1,0,\n1,1,\n": "line 2, column 3: an empty or missing cell",
+    "id,a,k nn\nx,1,\ny,0,\n": "line 2, column 3: an empty or missing cell",
+    "a,b\n1,x\n0,0\n": "line 2, column 2: expected 0 or 1, found 'x'$",
     "0,1,1\n1,0,0\nTotal,1,1\n": "line 3, column 1: .* 'Total'",
     "0.2,0.9\n0.4,0.7\n1,1\n": "line 2, column 1: .* '0.4'",
     "a,b\n0.2,1\n0.4,0\n0.5,1\n": "line 2, column 1: .* '0.2'",

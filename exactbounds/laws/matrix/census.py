@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from math import inf
 from typing import Any
@@ -15,16 +15,15 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from exactbounds.errors import UnfinishedError
-from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.contest import Contest, TooWideError
 from exactbounds.laws.matrix.counter.columns import ColumnCount, count_columns, load, rounded_up
 from exactbounds.laws.matrix.counter.native import MAX_BYTES
 from exactbounds.laws.matrix.tally import Exact, Tally
-from exactbounds.parallel import Deadline, OutOfTimeError, cores, map_parts
+from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, or_threads
 
 MAX_CELLS = 20_000_000
 
 _PARTS = 64
-_MOST_THREADS = 16
 _LAST_DECADE = 16  # the pass after a tolerance of 10^-16 is exact
 _GROWTH = 4  # of the work, from one pass to the next
 _SATURATED = 1.5  # a search that grows less than this in a decade is nearly complete
@@ -78,12 +77,8 @@ class Census:
         due = self.due(tolerance) if wanted is None else wanted
         parts = [due[start::_PARTS] for start in range(min(len(due), _PARTS))]
         count, finished = partial(count_columns, self.contest, tolerance, deadline), 0
-        with ExitStack() as stack, suppress(OutOfTimeError):
-            executor = self.executor or stack.enter_context(
-                ThreadPoolExecutor(min(cores(), _MOST_THREADS))
-            )
-            stack.push(lambda kind, *_: deadline.expire() if kind else None)
-            label = f"Counting, tolerance {tolerance:g}" if tolerance else "Counting"
+        label = f"Counting, tolerance {tolerance:g}" if tolerance else "Counting"
+        with suppress(OutOfTimeError), or_threads(self.executor, deadline) as executor:
             results = map_parts(count, parts, executor, label, deadline)
             for part, counts in zip(parts, results, strict=True):
                 self._record(counts)
@@ -93,10 +88,10 @@ class Census:
                     deadline.expire()
         return finished == len(due)
 
-    def tighten(self, deadline: Deadline, is_enough: Callable[[Tally], bool]) -> None:
-        """Make pass after pass, until the pooled tally is enough or time or memory runs out."""
+    def tighten(self, deadline: Deadline, is_enough: Callable[[], bool]) -> None:
+        """Make pass after pass, until that is enough or time or memory runs out."""
         for tolerance in self.tolerances():
-            if not self.refine(tolerance, deadline) or is_enough(self.pooled_tally()):
+            if not self.refine(tolerance, deadline) or is_enough():
                 return
 
     def spend(self, budget: float) -> None:
@@ -179,11 +174,10 @@ def _lesser(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
 
 
 def _check_size(contest: Contest) -> None:
-    k, errors = contest.splits.k, contest.errors
-    cells = int(((np.minimum(errors, k) + 1) * (np.minimum(contest.n - errors, k) + 1)).sum())
-    cells += contest.n * min(contest.n, k)  # Pascal's triangle
+    pascals_triangle = contest.n * min(contest.n, contest.splits.k)
+    cells = int(contest.cells(contest.errors).sum()) + pascals_triangle
     if cells > MAX_CELLS:
-        raise UnfinishedError(
+        raise TooWideError(
             f"{contest.D} algorithms that disagree on {contest.n} objects need a table of "
             f"{cells:,} counts, past the limit of {MAX_CELLS:,}"
         )

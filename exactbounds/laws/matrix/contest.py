@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from exactbounds.errors import UnfinishedError
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.law import checked_method
 from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers
@@ -16,6 +17,10 @@ from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers
 LARGEST_DELTA = "largest-delta"
 
 _CELLS_AT_ONCE = 1 << 18
+
+
+class TooWideError(UnfinishedError):
+    """The columns disagree on too many rows for the constraint counter."""
 
 
 def checked_matrix_method(method: object) -> str:
@@ -86,6 +91,11 @@ class Contest:
     def handicaps(self) -> Integers:
         """slope m, for each column."""
         return self.errors * (self.splits.k if self.method == LARGEST_DELTA else self.splits.L)
+
+    def cells(self, errors: Integers) -> Integers:
+        """The size of the table of counts, for columns with so many disputed errors."""
+        k = self.splits.k
+        return np.asarray((np.minimum(errors, k) + 1) * (np.minimum(self.n - errors, k) + 1))
 
     def margins(self, a: int) -> Integers:
         """For each column b, the least e_a - e_b with which a does not lose to b."""

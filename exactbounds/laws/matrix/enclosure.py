@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from fractions import Fraction
+from operator import mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactbounds.errors import InputError
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
-from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
+from exactbounds.exact.walker import TailWalker
+from exactbounds.laws.matrix.contest import Contest, TooWideError, checked_matrix_method
 from exactbounds.laws.matrix.routes import checked_seconds, quick_budget, quick_tally, start_census
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Tally
@@ -24,7 +27,11 @@ from exactbounds.parallel import Deadline
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from exactbounds.laws.matrix.census import Census
+
 ENCLOSE_SECONDS = 30
+
+_SECONDS_PER_CELL = 1e-6
 
 
 class Enclosure(NamedTuple):
@@ -44,6 +51,7 @@ class Bracket:
 
     def __init__(self, contest: Contest, tally: Tally | None) -> None:
         self.splits, self.method, self._n = contest.splits, contest.method, contest.n
+        self._layers = Counter(sorted((contest.errors + contest.common_errors).tolist()))
         self._spread = None if tally is None else Spread(contest, tally)
 
     @property
@@ -62,16 +70,27 @@ class Bracket:
         return Enclosure(fraction(low), fraction(high))
 
     def _tails(self, eps: mpq) -> tuple[mpq, mpq]:
+        low, high = self._from_single_columns(eps)
         if self._spread is None:
-            return mpq(int(eps <= -1)), mpq(int(eps <= 1))
-        layers, overfitted = self._spread.layers, self._spread.overfitted(eps)
+            return low, high
+        counted = self._from_counts(self._spread, eps)
+        return max(low, counted[0]), min(high, counted[1])
+
+    def _from_single_columns(self, eps: mpq) -> tuple[mpq, mpq]:
+        """The chosen column overfits whenever the best one does, and only if some column does."""
+        walker, total = TailWalker(), binomial(*self.splits)
+        tails = [walker.at(*self.splits, m, self.splits.threshold(m, eps)) for m in self._layers]
+        union = sum(map(mul, tails, self._layers.values()))
+        return mpq(tails[0], total), mpq(min(union, total), total)
+
+    def _from_counts(self, spread: Spread, eps: mpq) -> tuple[mpq, mpq]:
+        rows, ways, overfitted = spread.overfitting(eps)
         low = high = mpq(0)
-        for c in np.unique(layers.rows).tolist():
-            lines = np.flatnonzero(layers.rows == c)
-            rising = sorted(zip(overfitted[lines], layers.ways[lines], strict=True))
-            low += _filled(rising, mpq(binomial(self._n, c)))
-            high += _filled(reversed(rising), mpq(binomial(self._n, c)))
-        return low / self._spread.total, high / self._spread.total
+        for c in np.unique(rows).tolist():
+            falling = list(zip(overfitted[rows == c], ways[rows == c], strict=True))
+            low += _filled(reversed(falling), binomial(self._n, c))
+            high += _filled(falling, binomial(self._n, c))
+        return low / spread.total, high / spread.total
 
 
 def enclose(
@@ -92,7 +111,8 @@ def enclose(
     >>> enclose([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2, eps="1/2")
     Enclosure(low=Fraction(5, 6), high=Fraction(5, 6))
     """
-    until = narrow_at(eps, width)
+    is_narrow = narrow_at(eps, width)
+    until = None if width == 0 else is_narrow
     return bracket(matrix, ell, method=method, seconds=seconds, executor=executor, until=until).Q(
         eps
     )
@@ -127,20 +147,25 @@ def bracket(
     """
     matrix, limit = as_matrix(matrix), checked_seconds(seconds)
     contest = Contest.of(matrix, Splits.checked(matrix.L, ell), checked_matrix_method(method))
-    deadline = Deadline(limit - min(limit / 20, 1))  # the last sums take a moment
+    summing = _SECONDS_PER_CELL * int(contest.cells(np.unique(contest.errors)).sum())
+    deadline = Deadline(limit - min(limit / 2, 0.3 + summing))  # the last sums take time too
     census = None
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, TooWideError):
         if tally := quick_tally(contest, quick_budget(limit)):
             return Bracket(contest, tally)
         census = start_census(contest, executor, deadline)
-        census.tighten(deadline, lambda tally: bool(until and until(Bracket(contest, tally))))
+        census.tighten(deadline, lambda: bool(until and until(_found(contest, census))))
+    return _found(contest, census)
+
+
+def _found(contest: Contest, census: Census | None) -> Bracket:
     return Bracket(contest, census.pooled_tally() if census and census.is_complete else None)
 
 
-def _filled(lines: Iterable[tuple[Any, Any]], placements: mpq) -> mpq:
+def _filled(lines: Iterable[tuple[Any, Any]], placements: mpz) -> mpq:
     """The sum of value times amount, when `placements` fill lines (value, capacity) in turn."""
-    total = mpq(0)
+    total = 0
     for value, capacity in lines:
         amount = min(capacity, placements)
         total, placements = total + value * amount, placements - amount
-    return total
+    return mpq(total)

@@ -13,7 +13,7 @@ from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.enumeration import enumerate_all, enumeration_work
 from exactbounds.laws.matrix.row_pass import pass_over_rows
 from exactbounds.laws.matrix.tally import Tally
-from exactbounds.parallel import Deadline, OutOfTimeError
+from exactbounds.parallel import Deadline, OutOfTimeError, or_threads
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -90,4 +90,5 @@ def _long_tally(
     with suppress(UnfinishedError):
         census = start_census(contest, executor, deadline)
         return census.exact_tally(Deadline(enumerating / 4), wanted)
-    return enumerate_all(contest, executor, deadline)
+    with or_threads(executor, deadline) as workers:
+        return enumerate_all(contest, workers, deadline)

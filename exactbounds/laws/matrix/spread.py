@@ -34,18 +34,26 @@ class Spread:
 
     def tail(self, eps: mpq) -> mpq:
         """The share of the splits that have delta >= eps."""
-        return mpq(np.dot(self.layers.ways, self.overfitted(eps))) / self.total
+        _, ways, overfitted = self.overfitting(eps)
+        return mpq(np.dot(ways, overfitted)) / self.total
 
-    def overfitted(self, eps: mpq) -> Exact:
-        """For each line of `layers`, how many extensions of one placement have delta >= eps."""
-        return self._extensions(self.layers, self.layers.owner, eps)
+    def overfitting(self, eps: mpq) -> tuple[Integers, Exact, Exact]:
+        """Groups of placements: their rows in control, their number, and how many extensions of
+        one of them have delta >= eps. The first rises, and while it stays the same the last falls.
+        """
+        layers = self.layers
+        needs = self._needs(layers.owner, layers.errors, eps)
+        (rows, needs), ways = grouped((layers.rows, needs), layers.ways)
+        return rows, ways, self._extensions(rows, needs)
 
     def shares(self, eps: mpq | None) -> dict[Algorithm, mpq]:
         """Each column's part of `tail`, by its position; with no eps, of all splits."""
         tally, positions = self.tally, self.contest.positions
-        errors = self.contest.errors[tally.owner]
-        splits = tally.ways * self._extensions(tally, errors, mpq(-1) if eps is None else eps)
-        (owners,), sums = grouped((tally.owner,), splits)
+        least = mpq(-1) if eps is None else eps
+        needs = self._needs(self.contest.errors[tally.owner], tally.errors, least)
+        (owners, rows, needs), ways = grouped((tally.owner, tally.rows, needs), tally.ways)
+        splits = ways * self._extensions(rows, needs)
+        (owners,), sums = grouped((owners,), splits)
         found = dict(zip(positions[owners].tolist(), sums, strict=True))
         return {
             position: mpq(found.get(position, 0)) / self.total
@@ -56,7 +64,7 @@ class Spread:
         """E delta. A common error is in control with probability (k - c)/(L - n)."""
         contest, (m, c, e, ways) = self.contest, self.layers
         (L, ell), k, n1 = contest.splits, contest.splits.k, contest.common_errors
-        splits = ways * self._extensions(self.layers, m, mpq(-1))
+        splits = ways * self._extensions(c, np.zeros_like(c))
         control = np.dot(splits, e.astype(object))
         if n1:
             control += mpq(n1, L - contest.n) * np.dot(splits, (k - c).astype(object))
@@ -79,14 +87,18 @@ class Spread:
         }
         return Counts(cells, self.total * scale)
 
-    def _extensions(self, tally: Tally, errors: Integers, eps: mpq) -> Exact:
-        """For each line, whose owner has `errors`, the extensions with delta >= eps."""
+    def _needs(self, errors: Integers, in_control: Integers, eps: mpq) -> Integers:
+        """The common errors in control that give delta >= eps, beside these disputed errors."""
         splits, n1 = self.contest.splits, self.contest.common_errors
         eps = min(max(eps, mpq(-1)), mpq(2))
         least = [m + n1 - splits.threshold(m + n1, eps) for m in range(self.contest.n + 1)]
-        needed = np.clip(np.array(least)[errors] - tally.errors, 0, n1 + 1)
-        codes, lines = np.unique(tally.rows * (n1 + 2) + needed, return_inverse=True)
-        return np.array([self._at_least(*divmod(c, n1 + 2)) for c in codes.tolist()], object)[lines]
+        return np.asarray(np.clip(np.array(least)[errors] - in_control, 0, n1 + 1))
+
+    def _extensions(self, rows: Integers, needs: Integers) -> Exact:
+        """`_at_least` for each pair."""
+        base = self.contest.common_errors + 2
+        codes, lines = np.unique(rows * base + needs, return_inverse=True)
+        return np.array([self._at_least(*divmod(c, base)) for c in codes.tolist()], object)[lines]
 
     def _at_least(self, c: int, g: int) -> mpz:
         """The extensions of a placement with c rows that have g or more common control errors."""

@@ -13,7 +13,7 @@ from exactbounds.errors import InputError
 from exactbounds.laws.matrix import enclosure
 from exactbounds.laws.matrix.census import Census
 from exactbounds.laws.matrix.relaxation import upper_counts
-from tests.laws.matrix.matrices import METHODS, random_columns, real
+from tests.laws.matrix.matrices import METHODS, random_columns, real, small_cases
 
 GRID = [Fraction(step, 6) for step in range(-7, 8)]
 
@@ -53,9 +53,21 @@ def test_counts_too_long_for_a_float_still_enclose_the_truth():
     assert low < Fraction(case["q"]) < high <= low + Fraction("1e-4")
 
 
-def test_with_no_time_nothing_is_claimed():
+def test_with_no_time_the_best_column_alone_gives_a_bound():
     matrix, case = real("walk-liver-276-2048")
-    assert eb.enclose(matrix, ell=case["ell"], eps="0.1", seconds="1e-6") == (0, 1)
+    best = eb.overfitting(matrix.array[:, [matrix.errors.argmin()]], ell=case["ell"])
+    assert eb.enclose(matrix, ell=case["ell"], eps="0.1", seconds="1e-6") == (best.Q("0.1"), 1)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_matrix_too_wide_to_count_is_still_enclosed(method, monkeypatch):
+    monkeypatch.setattr(enclosure, "quick_tally", lambda *_: None)
+    monkeypatch.setattr("exactbounds.laws.matrix.census.MAX_CELLS", 0)
+    for columns, ell in small_cases(30, seed=12):
+        matrix = eb.ErrorMatrix.from_columns(columns)
+        law, found = eb.overfitting(matrix, ell, method), eb.bracket(matrix, ell, method=method)
+        assert all(found.Q(eps).low <= law.Q(eps) <= found.Q(eps).high for eps in GRID)
+        assert (found.Q(-1), found.Q(2), found.is_exact) == ((1, 1), (0, 0), False)
 
 
 def test_an_interrupted_run_returns_what_it_has(monkeypatch):
