@@ -40,11 +40,18 @@ class Axis(NamedTuple):
     block: Block
     stretches: Sequence[Stretch]
     used: str | None = None
+    arms: int = 1
 
     @property
-    def index(self) -> str:
+    def steps(self) -> str:
         """The name of the number of steps."""
         return str(self.block.index)
+
+    @property
+    def patterns(self) -> Node:
+        """The number of error patterns, if no condition restricts them."""
+        kind, _, size, _, copies = self.block
+        return Num(2) ** size if kind == "free" else (self.arms * size + 1) ** (copies or 1)
 
 
 class Layout(NamedTuple):
@@ -118,8 +125,8 @@ def _merged(family: Family, blocks: list[Block], neighbours: bool) -> Layout | N
             stretches = _bundle(block, used)
         else:
             stretches = [_net(block, arms, used, neighbours, fresh)]
-        axes.append(Axis(block, stretches, used))
-    where = [_replaced(part, replacements) for part in where]
+        axes.append(Axis(block, stretches, used, arms))
+    where = [tree.replaced(part, replacements) for part in where]
     calls = {node.name for part in where for node in tree.walk(part) if isinstance(node, tree.Call)}
     return None if calls & {"at", "sum", "nonzero"} else Layout(_fixed(family.blocks), axes, where)
 
@@ -143,12 +150,6 @@ def _at_most_one(relation: Node, count: Node) -> bool:
     return relation in (compare(count, "<=", 1), compare(count, "<", 2))
 
 
-def _replaced(node: Node, replacements: Mapping[Node, Node]) -> Node:
-    if node in replacements:
-        return replacements[node]
-    return node.rebuilt(_replaced(child, replacements) for child in node.children)
-
-
 def _bundle(block: Block, used: str) -> list[Stretch]:
     """No chain is begun, or one is."""
     name, size, copies = str(block.index), block.size, block.copies or Num(1)
@@ -169,12 +170,9 @@ def _net(
     t = Symbol(name)
     ranges: list[Range] = []
     ups: list[tuple[Node, Mapping[str, int]]] = []
-    weight, values = [], {name: t}
-    chains, spare, room = (
-        copies,
-        t,
-        size,
-    )  # spare steps go to so many chains, `room` at most to each
+    weight, values = [], dict[str, Node]({name: t})
+    spare: Node = t  # steps to spread over so many chains, at most `room` on each
+    chains, room = copies, size
     if used:
         n = values[used] = Symbol(used)
         ranges.append((used, Num(0), copies))

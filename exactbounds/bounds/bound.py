@@ -92,7 +92,7 @@ class SumOfTerms(Bound):
 
     def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
         layers, total = Layer.at(self.splits, eps), binomial(*self.splits)
-        values = {}
+        values: dict[Term, mpq] = {}
         for errors, terms in self._layers.items():
             layer = layers(errors)
             values |= {term: mpq(term.count(layer), total) for term in terms}

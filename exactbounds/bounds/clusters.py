@@ -10,7 +10,7 @@ import numpy as np
 from gmpy2 import mpq, mpz
 
 from exactbounds.bounds.sources import overlaps
-from exactbounds.bounds.terms import BallTerm, IntervalTerm, Layer, Term
+from exactbounds.bounds.terms import BallTerm, IntervalTerm, Layer, LeastTerm, Term
 from exactbounds.errors import InputError, unknown_name
 from exactbounds.exact.rationals import integer_between
 from exactbounds.exact.splits import Splits
@@ -77,8 +77,16 @@ class Clustering:
         centre = np.argsort(-vectors.sum(axis=0), kind="stable")[: vectors[0].sum()]
         return BallTerm(errors, u, q, len(centre) - int(vectors[:, centre].sum(axis=1).min()))
 
+    def least_term(self, cluster: Cluster) -> Term:
+        """The cluster's term, or the sum of its members' own wherever that is less."""
+        term = self.term(cluster)
+        if len(cluster.members) == 1:
+            return term
+        apart = sorted((self.term(self.singles[a]) for a in cluster.members), key=lambda t: t.place)
+        return LeastTerm(term.errors, term.u, term.q, (term,), tuple(apart))
+
     def _vectors(self, columns: Sequence[int]) -> Bits:
-        return self.matrix.core[self._lines[list(columns)]]
+        return self.matrix.core.take(self._lines[list(columns)], axis=0)
 
     def given(self, groups: Iterable[Iterable[int]]) -> list[Cluster]:
         """The user's clusters, and a cluster of its own for each column that they leave out."""
@@ -111,21 +119,25 @@ class Clustering:
 
     def _merged(self, columns: Sequence[int], layer: Layer) -> list[Cluster]:
         count: Callable[[Term], mpz] = cache(lambda term: term.count(layer))
+        part: Callable[[Term], mpz] = cache(lambda term: term.part(layer))
         clusters = {a: self.singles[a] for a in columns}
-        costs = {a: count(self.term(cluster)) for a, cluster in clusters.items()}
-        whole = reduce(Cluster.joined, clusters.values())
+        terms = {a: self.term(cluster) for a, cluster in clusters.items()}
         home = {a: a for a in columns}
-        for pair in self._near_pairs(columns):
-            a, b = sorted(
-                (home[column] for column in pair), key=lambda a: -len(clusters[a].members)
-            )
-            if a != b:
-                both = clusters[a].joined(clusters[b])
-                if (cost := count(self.term(both))) <= costs[a] + costs[b]:
-                    home |= dict.fromkeys(clusters.pop(b).members, a)
-                    clusters[a], costs[a] = both, cost
-        apart = sum(costs[a] for a in clusters)
-        return [whole] if count(self.term(whole)) <= apart else list(clusters.values())
+
+        def try_merging(keys: Iterable[int]) -> None:
+            first, *others = keys = sorted(keys, key=lambda a: -len(clusters[a].members))
+            joined = reduce(Cluster.joined, (clusters[a] for a in keys))
+            term, apart = self.term(joined), sum(count(terms[a]) for a in keys)
+            if part(term) <= apart and count(term) <= apart:
+                clusters[first], terms[first] = joined, term
+                for other in others:
+                    home.update(dict.fromkeys(clusters.pop(other).members, first))
+
+        for a, b in self._near_pairs(columns):
+            if home[a] != home[b]:
+                try_merging([home[a], home[b]])
+        try_merging(clusters)
+        return list(clusters.values())
 
     def _near_pairs(self, columns: Sequence[int]) -> Iterator[tuple[int, int]]:
         """Each column with its nearest neighbours in the layer; the closest pairs come first."""

@@ -27,13 +27,13 @@ class DerivedBound:
 
     >>> import exactbounds as eb
     >>> eb.bounds.union(eb.family("monotone-chain")).tree()
-    Sum(H(L, ell, m + t, ell/L*(m + t - eps*(L - ell))), (t, 0, D))
+    Sum(H(L, ell, m + t, ell/L*((m + t) - eps*(L - ell))), (t, 0, D))
     """
 
     def __init__(self, name: str, family: Family, ell: int | Node | None) -> None:
         self.name, self.family = name, family
         self._ell = _ELL if ell is None else as_tree(ell)
-        self._given = (*family.domain, *tree.conjuncts(_on(family, "1 <= ell <= L - 1")))
+        self._given = (*family.domain, _on(family, "1 <= ell <= L - 1"))
         relations = (tree.substitute(relation, {"ell": self._ell}) for relation in self._given)
         self.domain = tuple(relations)
 
@@ -46,7 +46,7 @@ class DerivedBound:
         ((_, term),) = self._terms(
             Neighbourhood(self.family, flat_layout(self.family), self._given)
         )
-        return _sympy(self._at(term * self._worst() if self.name == "vc" else term, eps))
+        return _sympy(self._at(self._finished(term), eps))
 
     def quantile(self, p: object) -> Any:
         """Refuse: a quantile is found by search, which needs numbers."""
@@ -55,14 +55,15 @@ class DerivedBound:
 
     def tree(self, eps: object = None) -> Node:
         """`Q` as a tree, which needs no SymPy."""
-        return self._at(self._sum * self._worst() if self.name == "vc" else self._sum, eps)
+        return self._at(self._finished(self._sum), eps)
 
     def latex(self, eps: object = None, *, style: str = "C") -> str:
         r"""The inequality as LaTeX. Unlike `Q`, it can write the VC bound's maximum as \max."""
-        chosen = Style(style)
-        left = r"Q_\varepsilon" if eps is None else f"Q_{{{inline(as_tree(eps), chosen)}}}"
+        Q = self._index("Q")
+        left = rf"Q_{{{inline(_EPS if eps is None else as_tree(eps))}}}"
+        chosen = Style(style, letters={Q.name: left})
         if self.name != "vc":
-            return rf"{left} \le {formula(self.tree(eps), chosen)}"
+            return formula(tree.compare(Q, "<=", self.tree(eps)), chosen)
         n = self._index("n")
         size, tail = (inline(self._at(each, eps), chosen) for each in (self._sum, self._tail(n)))
         size = rf"\left({size}\right)" if isinstance(self._sum, tree.Add | tree.Fold) else size
@@ -77,10 +78,18 @@ class DerivedBound:
             node, {"ell": self._ell, "eps": _EPS if eps is None else as_tree(eps)}
         )
 
+    def _finished(self, terms: Node) -> Node:
+        """The terms with the factor that they all share."""
+        if self.name == "sc":
+            return terms / _on(self.family, "C(L, ell)")
+        return terms * self._worst() if self.name == "vc" else terms
+
     @cached_property
     def _sum(self) -> Node:
         """The sum of the terms over the family; for the VC bound, its size."""
         near = Neighbourhood(self.family, layout(self.family, self.name == "sc"), self._given)
+        if self.name == "vc" and not (near.layout.where or self.family.layers):
+            return tidy(tree.multiply(axis.patterns for axis in near.layout.axes))
         sums = []
         for stretches, term in self._terms(near):
             for index, low, high in reversed([r for each in stretches for r in each.ranges]):
@@ -103,7 +112,7 @@ class DerivedBound:
         return _on(self.family, "H(L, ell, m, ell/L*(m - eps*(L - ell)))", m=errors)
 
     def _guarded_tail(self, errors: Node, u: Node, q: Node) -> Node:
-        text = "C(L-u-q, ell-u)/C(L, ell) * H(L-u-q, ell-u, m-q, ell/L*(m - eps*(L - ell)))"
+        text = "C(L-u-q, ell-u) * H(L-u-q, ell-u, m-q, ell/L*(m - eps*(L - ell)))"
         return _on(self.family, text, m=errors, u=u, q=q)
 
     def _worst(self) -> Node:

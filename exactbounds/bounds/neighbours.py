@@ -78,8 +78,9 @@ class Neighbourhood:
         known += [_between(_ZERO, Symbol(names[name]), tops[name]) for name in loose]
         if self._impossible([*known, *lower]):
             return _ZERO
-        if self._implied(witness := self._where(floor | tops), [*known, *lower]):
-            return self._indicator(witness, known)
+        for guess in (tops, tops | {axis.steps: _ZERO}):
+            if self._implied(witness := self._where(floor | guess), [*known, *lower]):
+                return self._indicator(witness, known)
         count: Node = Iverson(tree.all_of(lower))
         for name in loose:
             count = tree.Sum(count, names[name], _ZERO, tops[name])
@@ -167,12 +168,14 @@ def _between(low: Node, middle: Node, high: Node) -> Node:
 
 
 def tidy(node: Node) -> Node:
-    """The tree with its affine parts collected, and no term 0 or factor 1."""
+    """The tree with its affine parts collected, and no term 0, factor 1 or exponent 1."""
     if (form := as_affine(node)) is not None:
         return form.tree()
     children = [tidy(child) for child in node.children]
     if isinstance(node, tree.Mul):
         return _ZERO if _ZERO in children else tree.multiply(c for c in children if c != _ONE)
+    if isinstance(node, tree.Pow) and node.exponent == _ONE:
+        return children[0]
     if isinstance(node, tree.Add):
         return tree.add(c for c in children if c != _ZERO)
     return node.rebuilt(children)

@@ -36,7 +36,8 @@ def cover(
 
     Each cluster lies in one layer, and B_i is the interval layer or the ball layer (`shape`) around
     it. `clusters` are lists of columns; a column that is left out stands alone. By default clusters
-    are merged while that lowers the bound at eps = `tuned_at`, or else at the median of `union`.
+    are merged while that lowers the bound at eps = `tuned_at`, or else at the median of `union`;
+    such a cluster falls apart again at any eps where that gives less.
 
     >>> bound = cover(["100", "010", "001", "000"], ell=2)
     >>> bound.contribution("1/2")
@@ -58,8 +59,8 @@ def cluster(
 
     A cluster's term counts the splits with the generating objects that all its members share in
     training, their shared prohibiting objects in control, and a member of B_i that overfits. The
-    options are those of `cover`. By default the bound is tuned at the median of `sc`, and is at
-    most `sc` there; elsewhere it may be larger.
+    options are those of `cover`. Automatic clusters are tuned at the median of `sc` by default,
+    and never give more than `sc`.
 
     >>> cluster(["100", "010", "000"], ell=2, clusters=[[0, 1]]).contribution("1/2")
     {(0, 1): Fraction(2, 3), (2,): Fraction(0, 1)}
@@ -74,7 +75,8 @@ def _clustered(
     splits = Splits.checked(clustering.matrix.L, ell)
 
     def bound(clusters: Iterable[Cluster]) -> Bound:
-        terms = {tuple(sorted(each.members)): clustering.term(each) for each in clusters}
+        term = clustering.least_term if groups is None else clustering.term
+        terms = {tuple(sorted(each.members)): term(each) for each in clusters}
         return SumOfTerms.listed(name, splits, sorted(terms.items()))
 
     if groups is not None:

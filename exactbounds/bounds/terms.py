@@ -60,6 +60,10 @@ class Term:
         """The number of splits."""
         return layer.overfitting(self.u, self.q)
 
+    def part(self, layer: Layer) -> mpz:
+        """A number that is at most `count` and takes only one tail."""
+        return self.count(layer)
+
 
 @dataclass(frozen=True)
 class IntervalTerm(Term):
@@ -69,16 +73,17 @@ class IntervalTerm(Term):
     rho: int = 0
 
     def count(self, layer: Layer) -> mpz:
+        return sum((self._with(j, layer) for j in range(self.r + 1)), mpz(0))
+
+    def part(self, layer: Layer) -> mpz:
+        return self._with(self.r * layer.splits.ell // layer.splits.L, layer)
+
+    def _with(self, j: int, layer: Layer) -> mpz:
         """With j of the r objects in training, the best puts max(0, rho - r + j) errors there."""
-        r, rho = self.r, self.rho
-        others, ell = layer.splits.L - self.u - self.q - r, layer.splits.ell - self.u
-        common = self.errors - rho - self.q
-        counts = (
-            binomial(r, j)
-            * layer.tail(others, ell - j, common, layer.threshold - max(0, rho - r + j))
-            for j in range(max(0, ell - others), min(r, ell) + 1)
-        )
-        return sum(counts, mpz(0))
+        (L, ell), r, rho = layer.splits, self.r, self.rho
+        others, common = L - self.u - self.q - r, self.errors - rho - self.q
+        threshold = layer.threshold - max(0, rho - r + j)
+        return binomial(r, j) * layer.tail(others, ell - self.u - j, common, threshold)
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,17 @@ class BallTerm(Term):
             return mpz(0)
         (L, ell), u, q = layer.splits, self.u, self.q
         return layer.tail(L - u - q, ell - u, self.errors - q, layer.threshold + self.moves)
+
+
+@dataclass(frozen=True)
+class LeastTerm(Term):
+    """A cluster taken `together` or `apart`, whichever gives the smaller count at this eps."""
+
+    together: tuple[Term, ...] = ()
+    apart: tuple[Term, ...] = ()
+
+    def count(self, layer: Layer) -> mpz:
+        return min(sum(term.count(layer) for term in way) for way in (self.together, self.apart))
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ Examples:
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -33,7 +33,7 @@ from exactbounds.exact.rationals import fraction
 from exactbounds.experiments.ranges import values_of
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
-from exactbounds.printing.decimals import decimal, number_text
+from exactbounds.printing.decimals import Rounding, decimal, number_text
 from exactbounds.printing.tables import Cell, Table
 
 if TYPE_CHECKING:
@@ -67,13 +67,14 @@ def run(args: Namespace) -> Outcome:
     subject, settings = split_words(args.words)
     algorithms = chosen_algorithms(subject, args)
     eps, levels = (_values(settings.pop(name, None), name) for name in ("eps", "p"))
-    sizes = {name: settings.pop(name) for name in ("ell", "k") if name in settings}
+    sizes: dict[str, str] = {name: settings.pop(name) for name in ("ell", "k") if name in settings}
+    facts: Mapping[str, object]
     if isinstance(algorithms, Family):
         algorithms = algorithms.at(**settings)
         names = _chosen(args.only, _FOR_FAMILIES)
         if not (algorithms.is_numeric and sizes):
             return _formulas(algorithms, names, sizes, eps, levels, args)
-        L, facts = algorithms.values["L"], {"family": str(algorithms)}
+        L, facts = algorithms.require_numbers("a table")["L"], {"family": str(algorithms)}
     elif settings:
         raise unknown_name("setting", min(settings), ["ell", "k", "eps", "p"])
     else:
@@ -137,7 +138,7 @@ def _found(
             overfitting(algorithms, ell) if isinstance(algorithms, Family) else rivals().bracket()
         )
 
-    special = {"truth": truth, "rivals": rivals}
+    special: dict[str, Callable[[], Any]] = {"truth": truth, "rivals": rivals}
     return {
         name: special[name]() if name in special else getattr(bounds, name)(algorithms, ell)
         for name in names
@@ -149,7 +150,7 @@ def _table(
 ) -> Table:
     """Rounding keeps each row what it claims to be: lower ends go down, and bounds up."""
     lows, highs = ([end[side] for end in ends] for side in (0, 1))
-    rows = [("truth", lows, "nearest")] if ends else []
+    rows: list[tuple[str, list[Fraction], Rounding]] = [("truth", lows, "nearest")] if ends else []
     if lows != highs:
         rows = [("truth, at least", lows, "down"), ("truth, at most", highs, "up")]
     rows += [(name, values, "up") for name, values in answers.items()]

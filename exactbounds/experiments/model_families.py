@@ -57,7 +57,7 @@ def ball_layers(*, executor: Executor | None = None) -> Experiment:
     caption = (
         "Frey 2013: the exact mean and median of delta; L = 50, ell = 25, m = 10; any method.\n"
         "B is the central layer of a ball of radius r. R is n random vectors with m errors.\n"
-        'The printed column "EOF" holds the medians; the printed "eps: Q = 0.5" is where Q = 0.01.'
+        'The printed "EOF" is the median, and the printed "eps: Q = 0.5" the 0.99 quantile.'
     )
     table = Table([*columns, "n with the median of B"], rows)
     return Experiment(caption, table, [q_against("r", _PRINTED_SIZES, means, quantity="eof")])

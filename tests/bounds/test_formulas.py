@@ -44,7 +44,9 @@ def test_a_sparse_net():
 @pytest.mark.parametrize("layers", [None, 1])
 def test_families_of_ones_own(blocks, where, parameters, layers):
     family = eb.Family(blocks, where, layers=layers)
-    if layers and "t >= 1" in where:  # The best member of a family that is not closed is unknown.
+    if layers and where.startswith(
+        ("t >= 1", "t + v")
+    ):  # The best member of a family that is not closed is unknown.
         with pytest.raises(UnfinishedError, match="not closed"):
             eb.bounds.union(family).tree()
         return

@@ -109,16 +109,20 @@ def test_whole_layers_under_balls_are_still_bounds():
 def test_a_cover_is_exact_on_its_own_shape(name, shape, parameters, ell):
     A = eb.family(name, L=10, **parameters).matrix()
     joint, _ = oracle.solve(A.columns(), ell, "pessimistic")
-    bound = eb.bounds.cover(A, ell, shape=shape)
+    found, given = (eb.bounds.cover(A, ell, shape=shape, clusters=c) for c in (None, [A.positions]))
     for eps in every_eps(A, ell):
-        assert bound.Q(eps) == oracle.overfitting_probability(joint, 10, ell, eps)
+        assert found.Q(eps) == given.Q(eps) == oracle.overfitting_probability(joint, 10, ell, eps)
 
 
-def test_automatic_clusters_never_lose_where_they_are_tuned():
+def test_automatic_clusters_never_lose_and_gain_on_a_real_matrix():
     for A, ell in random_matrices(150, seed=8):
-        assert eb.bounds.cluster(A, ell, tuned_at="1/4").Q("1/4") <= eb.bounds.sc(A, ell).Q("1/4")
-        union = eb.bounds.union(A, ell)
-        assert eb.bounds.cover(A, ell).Q(median := union.quantile("1/2")) <= union.Q(median)
+        cluster, sc = eb.bounds.cluster(A, ell, tuned_at="1/4"), eb.bounds.sc(A, ell)
+        cover, union = eb.bounds.cover(A, ell), eb.bounds.union(A, ell)
+        for eps in every_eps(A, ell):
+            assert cluster.Q(eps) <= sc.Q(eps) and cover.Q(eps) <= union.Q(eps)
+    A = real_matrix({"file": "walk-liver-276-512.csv.gz"})
+    assert eb.bounds.cluster(A, 221).Q("0.16") < eb.bounds.sc(A, 221).Q("0.16")
+    assert eb.bounds.cover(A, 221).Q("0.22") < eb.bounds.union(A, 221).Q("0.22")
 
 
 @pytest.mark.parametrize("name", ["vc", "union", "sc", "cover", "cluster", "es", "rivals"])

@@ -38,7 +38,7 @@ def half_planes(X: ArrayLike, y: ArrayLike) -> ErrorMatrix:
     if width != 2:
         raise InputError(f"half-planes need exactly two features, not {width}")
     check_size(L, L * (L - 1) + 2, "take fewer objects, or sample the classifiers by a walk")
-    exact = _exact(points)
+    exact = _exact(points).tolist()
     constant = np.array([[False] * L, [True] * L])
     return distinct_errors(
         (part for pivot in exact for part in (constant, _around(pivot, exact))), positive

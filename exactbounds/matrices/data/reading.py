@@ -39,6 +39,9 @@ class _Table(NamedTuple):
             raise InputError(f"{self.sheet.path} has no column {text}; they are 1 to {len(keys)}")
         return int(text) - 1 if int(text) > 0 else len(keys) + int(text)
 
+    def has_values(self, at: int) -> bool:
+        return any(row.cells[at] for row in self.rows)
+
     def fault(self, cell: str, columns: Sequence[int], complaint: str) -> InputError:
         """The error that names the first place of `cell` in these columns."""
         row, at = next((row, at) for row in self.rows for at in columns if row.cells[at] == cell)
@@ -73,7 +76,7 @@ def read_dataset(
     left_out = {label_at, *map(found.position, _listed(ignore))}
     if features is None:
         left_out |= {0} if found.names[0].casefold() in _ROW_NAMES else set()
-        columns = [at for at in range(len(found.names)) if at not in left_out]
+        columns = [at for at, name in enumerate(found.names) if name or found.has_values(at)]
     elif label_at in (columns := [found.position(column) for column in _listed(features)]):
         raise InputError(f"{found.names[label_at]!r} is the label, so it cannot be a feature")
     if not (columns := [at for at in columns if at not in left_out]):

@@ -18,6 +18,7 @@ def read(tmp_path, text, *arguments, **options):
         "a,b,y\n1.5,1200,1\n-2,30,0\n0.25,4,1\n",
         "\ufeffa;b;Y\r\n1,5;1.200;1,0\r\n−2;30;0,0\r\n\r\n0,25;4;1,0\r\n",
         'Trial 7\n\na,b,y\n1.5,"1,200",TRUE\n-2,30,FALSE\n.25,4e0,True',
+        "a,,b,y\n1.5,,1200,1\n-2,,30,0\n0.25,,4,1\n",
         ",a,b,y\n0,1.5,1200,yes\n1,-2,30,No\n2,0.25,4,Yes\n",
         '"a" "b" "y"\n"1" 1.5 1200 +1\n"2" -2 30 -1\n"3" 0.25 4 +1\n',
         "ID\ty\ta\tb\n7\t+\t1.5\t1 200\n9\t-\t-2\t30\n4\t+\t0.25\t4\n",
