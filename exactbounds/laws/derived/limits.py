@@ -20,7 +20,7 @@ from exactbounds.prover.rewriting.polynomials import Polynomial, symbol
 from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, simplified
 from exactbounds.prover.rewriting.terms import Term
-from exactbounds.prover.rewriting.writing import written
+from exactbounds.prover.rewriting.writing import has_limits, written
 from exactbounds.symbolic.coercion import as_tree
 
 
@@ -91,7 +91,8 @@ class Limits:
 
     def _of_term(self, term: Term, context: Rows) -> Term | None:
         bounded = tuple(row for row in term.rows if not self._grows(row))
-        written([Term(term.variables, bounded)], ())  # refuses a range that grows with L
+        if not has_limits(Term(term.variables, bounded)):
+            raise TooManyCasesError
         large = [b for b in term.binomials if self._grows(b.top) or self._grows(b.bottom)]
         rows = (*term.rows, *(row for binomial in large for row in binomial.support))
         if not all(self._holds_in_the_end(row) for row in rows if self._grows(row)):

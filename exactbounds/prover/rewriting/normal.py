@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from math import prod
 
-from exactbounds.prover.rewriting.atoms import Rows, equal, region
-from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Polynomial, symbol
+from exactbounds.prover.rewriting.atoms import Rows, region
+from exactbounds.prover.rewriting.polynomials import ONE, Atom, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import (
     TooManyCasesError,
     cases,
@@ -45,7 +45,8 @@ def normalised(term: Term, context: Rows) -> Term | None:
 
 def _solve_for_variable(term: Term, context: Rows) -> Term | None:
     rows = term.rows + term.support
-    for row in sorted(rows, key=lambda row: -row not in rows):
+    present = frozenset(rows)
+    for row in sorted(rows, key=lambda row: -row not in present):
         solutions = [(v, x) for v in reversed(term.variables) if (x := row.solved(v)) is not None]
         if solutions and implies(context + rows, -row):
             return term.at(*solutions[0])
@@ -83,9 +84,9 @@ def _solve_for_parameter(term: Term, context: Rows) -> Term | None:
         name = min(names, key=_removal_order, default=None)
         if name is None or (value := row.solved(name)) is None:
             continue
-        rest = replace(term, rows=tuple(r for r in term.rows if r not in equal(row, ZERO)))
+        rest = replace(term, rows=tuple(r for r in term.rows if r not in {row, -row}))
         if name in rest.names:
-            return rest.substitute({name: value}).where(*equal(row, ZERO))
+            return rest.substitute({name: value}).where(row, -row)
     body = replace(term, rows=tuple(row for row in term.rows if row not in guards))
     for row in (row for row in context if guards and len(row.names) == 1):
         (name,) = row.names
@@ -104,7 +105,8 @@ def _needed_rows(term: Term, context: Rows) -> Rows:
     """Drop implied rows. A bound on one variable stays unless rows as simple imply it."""
     by_count: list[list[Polynomial]] = [[], [], []]
     for row in term.rows:
-        by_count[min(2, len(row.names.intersection(term.variables)))].append(row)
+        own = row.names.intersection(term.variables)
+        by_count[min(2, sum(1 if row.slope(v) else 2 for v in own))].append(row)
     kept: Rows = ()
     for rows in by_count:
         kept += essential(rows, context + kept)

@@ -83,6 +83,10 @@ class Polynomial:
     __rmul__ = __mul__
 
     def __neg__(self) -> Polynomial:
+        return self._negative
+
+    @cached_property
+    def _negative(self) -> Polynomial:
         return self * -1
 
     def __sub__(self, other: Polynomial | Number) -> Polynomial:
@@ -138,21 +142,12 @@ class Polynomial:
 
     def solved(self, name: str) -> Polynomial | None:
         """The value of the name that makes the polynomial 0, if its slope is 1 or -1."""
-        slope = self.slope(name)
-        return symbol(name) - self * slope if slope and abs(slope) == 1 else None
+        return _solved(self, name) if name in self.names else None
 
     def substitute(self, values: Mapping[str, Polynomial]) -> Polynomial:
         """Put polynomials for symbols or atoms, all at once."""
-        if self.names.isdisjoint(values):
-            return self
-        images = {name: _image(name, values) for name in self.variables}
-        parts: list[tuple[Monomial, Number]] = []
-        for monomial, c in self.terms:
-            if len(monomial) == 1:
-                parts += ((m, c * e) for m, e in images[monomial[0]].terms)
-            else:
-                parts += prod((images[name] for name in monomial), start=constant(c)).terms
-        return Polynomial(parts)
+        used = tuple(item for item in values.items() if item[0] in self.names)
+        return _substituted(self, used) if used else self
 
     def divided(self, root: Polynomial, name: str) -> tuple[Polynomial, Polynomial]:
         """(q, r) with self = q * (name - root) + r and r free of the name, which no atom hides."""
@@ -213,12 +208,30 @@ def _polynomial(value: Polynomial | Number) -> Polynomial:
     return value if isinstance(value, Polynomial) else constant(value)
 
 
+@lru_cache(maxsize=50_000)
+def _substituted(value: Polynomial, pairs: tuple[tuple[str, Polynomial], ...]) -> Polynomial:
+    images = {name: _image(name, dict(pairs)) for name in value.variables}
+    parts: list[tuple[Monomial, Number]] = []
+    for monomial, c in value.terms:
+        if len(monomial) == 1:
+            parts += ((m, c * e) for m, e in images[monomial[0]].terms)
+        else:
+            parts += prod((images[name] for name in monomial), start=constant(c)).terms
+    return Polynomial(parts)
+
+
 def _image(name: str, values: Mapping[str, Polynomial]) -> Polynomial:
     if name in values:
         return values[name]
     if isinstance(name, Atom) and not name.names.isdisjoint(values):
         return name.rebuild(*(argument.substitute(values) for argument in name.arguments))
     return symbol(name)
+
+
+@lru_cache(maxsize=50_000)
+def _solved(value: Polynomial, name: str) -> Polynomial | None:
+    slope = value.slope(name)
+    return symbol(name) - value * slope if slope and abs(slope) == 1 else None
 
 
 @lru_cache(maxsize=4096)

@@ -37,7 +37,7 @@ def _own_form(row: Polynomial) -> Affine:
 
 @lru_cache(maxsize=100_000)
 def _is_empty(rows: frozenset[Polynomial]) -> bool:
-    return linear.is_empty(form for row in rows for form in _forms(row))
+    return linear.is_empty(frozenset().union(*map(_forms, rows)))
 
 
 def is_empty(rows: Iterable[Polynomial]) -> bool:
@@ -47,7 +47,8 @@ def is_empty(rows: Iterable[Polynomial]) -> bool:
 
 def implies(rows: Rows, *conclusions: Polynomial) -> bool:
     """True if every conclusion was shown to hold throughout the region."""
-    return all(c in rows or is_empty((*rows, tightened(c).complement)) for c in conclusions)
+    known = frozenset(rows)
+    return all(c in known or _is_empty(known | {tightened(c).complement}) for c in conclusions)
 
 
 def is_nonzero(value: Polynomial, rows: Rows) -> bool:
@@ -75,6 +76,12 @@ def bounds(rows: Iterable[Polynomial], name: str) -> tuple[list[Polynomial], lis
             lows += [floor((slope - 1 - rest) / slope)] if slope > 0 else []
             highs += [floor(rest / -slope)] if slope < 0 else []
     return lows, highs
+
+
+def shadow(rows: Rows, name: str) -> Rows:
+    """Rows without the name that these imply: each lower bound against each upper bound."""
+    slopes = [(row, slope) for row in rows if (slope := row.slope(name))]
+    return region(low * -b + high * a for low, a in slopes for high, b in slopes if a > 0 > b)
 
 
 def outside(rows: Rows, context: Rows) -> Iterator[Rows]:

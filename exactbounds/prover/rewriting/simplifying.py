@@ -12,7 +12,7 @@ from exactbounds.prover.rewriting.summation import summed_once
 from exactbounds.prover.rewriting.tails import as_tails
 from exactbounds.prover.rewriting.terms import Term
 from exactbounds.prover.rewriting.tidying import tidied
-from exactbounds.prover.rewriting.writing import written
+from exactbounds.prover.rewriting.writing import has_limits, written
 
 MOST_VARIABLES = 6
 """Deeper sums are left as they are."""
@@ -37,7 +37,7 @@ def cost(terms: Sequence[Term]) -> float:
 
 def simplified(terms: Iterable[Term], context: Rows, with_tails: bool = False) -> list[Term]:
     """The shortest form of the sum that the rules find; `with_tails` lets them bring in H."""
-    terms = list(terms)
+    terms = original = list(terms)
     if len(terms) > MOST_TERMS or depth(terms) > MOST_VARIABLES:
         return terms
     terms = collected(terms, context)
@@ -48,6 +48,7 @@ def simplified(terms: Iterable[Term], context: Rows, with_tails: bool = False) -
     with suppress(TooManyCasesError):
         forms.append(fully_summed(terms, context))
     forms.append(terms)
+    forms = [form for form in forms if all(map(has_limits, form))] or [original]
     least = min(map(cost, forms))
     close = {tuple(form): form for form in forms if cost(form) <= 2 * least}
     best = min((tidied(form, context) for form in close.values()), key=cost)
@@ -58,7 +59,7 @@ def _in_tails(best: list[Term], by_case: list[Term], context: Rows) -> list[Term
     """The sum with fewer nested sums by the help of H, unless that is much longer to write."""
     for form in (best, by_case):
         parts = [part for term in form for part in as_tails(term, context)]
-        if depth(parts) < depth(best):
+        if depth(parts) < depth(best) and all(map(has_limits, parts)):
             tails = tidied(collected(parts, context), context)
             if length(tails, context) <= _TAIL_ALLOWANCE * length(best, context):
                 return tails

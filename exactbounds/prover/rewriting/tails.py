@@ -8,7 +8,7 @@ from itertools import permutations
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.prover.rewriting.atoms import Rows, maximum, minimum, opaque
-from exactbounds.prover.rewriting.polynomials import Polynomial, symbol
+from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import bounds, implies
 from exactbounds.prover.rewriting.summation import each_of, whole_range, without_polynomial
 from exactbounds.prover.rewriting.terms import Binomial, Term
@@ -25,6 +25,7 @@ def folded(term: Term, value: Polynomial, limit: Node, context: Rows) -> Term | 
 
 
 def _tail(term: Term, v: str, value: Polynomial, limit: Node, context: Rows) -> Term | None:
+    term = term.with_shadow(v)
     moving = [binomial for binomial in term.binomials if binomial.has(v)]
     outer = tuple(row for row in term.rows if v not in row.names)
     known = context + outer + term.support
@@ -38,7 +39,7 @@ def _tail(term: Term, v: str, value: Polynomial, limit: Node, context: Rows) -> 
             z = _less(limit, value - symbol(v))
             z = tree.call("Min", z, *((row + symbol(v)).tree for row in caps)) if caps else z
             tail = tree.call("H", whole.top.tree, whole.bottom.tree, first.top.tree, z)
-            return rest.exchanged([], whole).scaled(opaque(tail, "H"))
+            return rest.substitute({v: ZERO}).exchanged([], whole).scaled(opaque(tail, "H"))
     return None
 
 
@@ -48,7 +49,11 @@ def as_tails(term: Term, context: Rows) -> list[Term]:
         moving = [binomial for binomial in term.binomials if binomial.has(v)]
         fixed = (*term.marks, *term.divisors, *(binomial.top for binomial in moving))
         blocked = any(v in p.names for p in fixed) or any(p.hides(v) for p in term.parts)
-        if len(moving) == 2 and not blocked and (found := _tails(term, v, context)) is not None:
+        if (
+            len(moving) == 2
+            and not blocked
+            and (found := _tails(term.with_shadow(v), v, context)) is not None
+        ):
             return found
     return [term]
 

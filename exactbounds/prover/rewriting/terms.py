@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from exactbounds.prover.rewriting.atoms import PIECEWISE, Rows, region
 from exactbounds.prover.rewriting.polynomials import ONE, Atom, Number, Polynomial, symbol
-from exactbounds.prover.rewriting.regions import is_nonzero
+from exactbounds.prover.rewriting.regions import is_nonzero, shadow
+
+
+_difference = lru_cache(maxsize=10_000)(Polynomial.__sub__)
 
 
 class Binomial(NamedTuple):
@@ -21,7 +24,7 @@ class Binomial(NamedTuple):
     @property
     def support(self) -> Rows:
         """The region in which it is not 0."""
-        return self.bottom, self.top - self.bottom
+        return self.bottom, _difference(self.top, self.bottom)
 
     def flipped(self) -> Binomial:
         """The same number, as C(top, top - bottom)."""
@@ -89,6 +92,12 @@ class Term:
         """Whether the divisors were shown not to be 0 in the context and the rows."""
         return all(is_nonzero(divisor, context + self.rows) for divisor in self.divisors)
 
+    def with_shadow(self, variable: str) -> Term:
+        """The same term, with the rows that must stay when those on the variable are taken out."""
+        rows = shadow(self.rows, variable)
+        needed = (r for r in rows if self.divisors or not r.names.isdisjoint(self.variables))
+        return self.where(*needed)
+
     def mapped(self, change: Callable[[Polynomial], Polynomial]) -> Term:
         """The term with each of its polynomials changed."""
         return Term(
@@ -115,6 +124,8 @@ class Term:
     def renamed(self, order: Iterable[str], prefix: str = "#") -> Term:
         """The term with its variables, in this order, called #0, #1 and so on."""
         names = {old: f"{prefix}{i}" for i, old in enumerate(order)}
+        if not self.names.difference(names).isdisjoint(names.values()):
+            return self.renamed(names, prefix + "'")  # a sum around this one has those names
         changed = {old: symbol(new) for old, new in names.items() if old != new}
         term = self.substitute(changed) if changed else self
         return replace(term, variables=tuple(names.values()))

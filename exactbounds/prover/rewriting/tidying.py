@@ -12,6 +12,7 @@ from exactbounds.prover.rewriting.polynomials import ONE
 from exactbounds.prover.rewriting.regions import essential, implies, is_empty
 from exactbounds.prover.rewriting.summation import pascal_holds
 from exactbounds.prover.rewriting.terms import Term
+from exactbounds.prover.rewriting.writing import has_limits
 
 # C(n, r) + C(n, r + 1) - C(n + 1, r + 1) = 0, as (sign, step in n, step in r)
 _PASCAL = ((1, 0, 0), (1, 0, 1), (-1, 1, 1))
@@ -24,7 +25,8 @@ def tidied(terms: list[Term], context: Rows) -> list[Term]:
         () if len(terms) > _MOST_TIDIED else (_absorb_edge, _pascal, _drop_guard, _join_by_bracket)
     ):
         for candidate in move(terms, context):
-            if _clutter(changed := collected(candidate, context)) < _clutter(terms):
+            changed = collected(candidate, context)
+            if _clutter(changed) < _clutter(terms) and all(map(has_limits, changed)):
                 return tidied(changed, context)
     return terms
 

@@ -27,6 +27,7 @@ from exactbounds.prover.rewriting.regions import (
     essential,
     implies,
     is_nonzero,
+    shadow,
 )
 from exactbounds.prover.rewriting.terms import Term
 
@@ -266,6 +267,15 @@ def _protected(divisor: Polynomial, limits: Rows, term: Term) -> Polynomial:
     return divisor + indicator(divisor, -divisor)
 
 
+def has_limits(term: Term) -> bool:
+    """Whether the rows give each variable a lower and an upper limit, as `written` needs."""
+    try:
+        _ordered(term)
+    except TooManyCasesError:
+        return False
+    return True
+
+
 def _ordered(term: Term) -> tuple[list[str], Rows]:
     """The variables from the outside in, and rows that bound each by those outside it."""
     order: list[str] = []
@@ -277,15 +287,12 @@ def _ordered(term: Term) -> tuple[list[str], Rows]:
         variable = next(easy, None) or min(waiting, key=awkwardness)
         waiting.remove(variable)
         order.insert(0, variable)
-        lows = [(r, s) for r in left if (s := r.slope(variable) or 0) > 0]
-        highs = [(r, s) for r in left if (s := r.slope(variable) or 0) < 0]
-        if not (lows and highs):
+        if _unbounded([variable], left):
             raise TooManyCasesError
-        left = tuple(row for row in left if variable not in row.names)
+        implied, left = shadow(left, variable), tuple(r for r in left if variable not in r.names)
         if unbounded := _unbounded(waiting, left):
-            shadow = region(low * -b + high * a for low, a in lows for high, b in highs)
-            shadow = tuple(row for row in shadow if not row.names.isdisjoint(unbounded))
-            rows, left = region(rows + shadow), region(left + shadow)
+            implied = tuple(row for row in implied if not row.names.isdisjoint(unbounded))
+            rows, left = region(rows + implied), region(left + implied)
     return order, rows
 
 
