@@ -10,12 +10,13 @@ from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, signs_of_
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, Polynomial
 from exactbounds.prover.search.positivity import nonnegative_parts, oriented
-from exactbounds.prover.search.sampling import points
+from exactbounds.prover.search.sampling import form_at, points
 from exactbounds.prover.search.splitting import NARROW, by_residue, undecided
 from exactbounds.prover.search.steps import Plan, split, step
 
 _MOST_CONCLUSIONS = 60
 _MOST_RESIDUES = 2
+_SAMPLES = 12
 
 
 class Conclusion(NamedTuple):
@@ -31,19 +32,24 @@ def rational_part(poly: Polynomial, domain: Domain) -> Polynomial:
 
 
 def _weights(a: Polynomial, b: Polynomial, domain: Domain) -> Iterator[tuple[Polynomial, ...]]:
-    """Positive multipliers with which a rational variable, or a product of integers, cancels."""
+    """Positive multipliers with which a rational variable, or else a shared monomial, cancels."""
     shared = sorted(domain.rationals.intersection(a.degrees, b.degrees))
     pairs = [(a - a.substitute({name: 0}), b - b.substitute({name: 0})) for name in shared]
-    if domain.rationals.isdisjoint([*a.degrees, *b.degrees]):
+    if _is_whole(a, domain) and _is_whole(b, domain):
         theirs = dict(b.monomials)
-        common = [(c, theirs[key]) for key, c in a.monomials if key in theirs and _is_product(key)]
-        pairs = [(ONE * c, ONE * d) for c, d in common[:1]]
+        shared_keys = [key for key, _ in a.monomials if key and key in theirs]
+        first = sorted(shared_keys, key=_is_product, reverse=True)[:1]
+        pairs = [(ONE * dict(a.monomials)[key], ONE * theirs[key]) for key in first]
     for ours, others in pairs:
         divisor = ours.gcd(others)
         for s in (1, -1):
             weights = (others.over(divisor * -s) or ONE, ours.over(divisor * s) or ONE)
             if all(domain.signs(weight) == SIGNS[">"] for weight in weights):
                 yield weights
+
+
+def _is_whole(poly: Polynomial, domain: Domain) -> bool:
+    return domain.rationals.isdisjoint(poly.degrees)
 
 
 def _is_product(monomial: tuple[tuple[str, int], ...]) -> bool:
@@ -53,7 +59,11 @@ def _is_product(monomial: tuple[tuple[str, int], ...]) -> bool:
 @lru_cache(maxsize=2000)
 def conclusions(domain: Domain) -> list[Conclusion]:
     """The facts, and their positive combinations in which the non-linear parts cancel."""
-    found = [Conclusion(fact, (fact.poly,)) for fact in oriented(domain.facts)]
+    seeds = oriented(domain.facts)
+    seeds += [
+        Condition(p - 1, ">=") for p, relation in seeds if relation == ">" and _is_whole(p, domain)
+    ]
+    found = [Conclusion(seed, (seed.poly,)) for seed in seeds]
     for _ in range(max(1, len(domain.rationals))):
         for first, second in combinations(found[:_MOST_CONCLUSIONS], 2):
             (a, a_relation), (b, b_relation) = first.condition, second.condition
@@ -86,7 +96,7 @@ def hidden_contradictions(goal: Goal) -> Iterator[Plan]:
     if not domain.facts or points(domain, 1):
         return
     found = conclusions(domain)
-    integral = [c for c in found if domain.rationals.isdisjoint(c.condition.poly.degrees)]
+    integral = [c for c in found if _is_whole(c.condition.poly, domain)]
     for (poly, relation), parts in (*integral, *found[: len(domain.facts)]):
         for margin in (0,) if relation == ">" else (1, 0):
             rest = nonnegative_parts(-poly - margin, domain)
@@ -121,11 +131,17 @@ def floor_values(goal: TermGoal) -> Iterator[Plan]:
         for factor, _ in term.poly.factors[1]:
             if (form := domain.integer_form(factor)) is not None:
                 yield from ([split(row)] for row in undecided([form - 1, -form - 1], domain))
-    for fact in domain.facts if len(domain.solved) < _MOST_RESIDUES else ():
-        if domain.rationals.isdisjoint(fact.poly.degrees):
-            steps = [
-                abs(int(c.p)) for key, c in fact.poly.monomials if key and not _is_product(key)
-            ]
-            squared = [name for name, degree in fact.poly.degrees.items() if degree > 1]
-            if squared and 1 < max(steps, default=1) <= NARROW:
-                yield by_residue(squared[0], max(steps))
+    for poly, _ in domain.facts if len(domain.solved) < _MOST_RESIDUES else ():
+        squared = [name for name, degree in poly.degrees.items() if degree > 1]
+        steps = [abs(int(c.p)) for key, c in poly.monomials if key and key[0][0] not in squared]
+        if _is_whole(poly, domain) and squared and 1 < max(steps, default=1) <= NARROW:
+            yield by_residue(squared[0], max(steps))
+
+
+def hidden_equalities(goal: TermGoal) -> Iterator[Plan]:
+    """Split off the rest of a row that is 0 at every sample: the facts may leave it empty."""
+    domain = goal.domain
+    samples = points(domain, _SAMPLES) if domain.facts else []
+    for row in sorted(domain.rows) if len(samples) == _SAMPLES else ():
+        if not any(form_at(row, point) for point in samples):
+            yield from ([split(rest)] for rest in undecided([-row], domain))

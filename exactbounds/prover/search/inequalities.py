@@ -77,6 +77,12 @@ def term_by_term(goal: TermGoal) -> Iterator[Plan]:
         yield [step("fibres", parts=[(t, [form]) for t, form in zip(terms, forms, strict=True)])]
 
 
+def before_summing(goal: TermGoal) -> Iterator[Plan]:
+    """Compare unlike sums term by term, as long as none of them has been put in closed form."""
+    if goal.relation != "==" and weight(goal).classes > 1 and all(t.depth for t in goal.terms):
+        yield from term_by_term(goal)
+
+
 def by_one_summand(goal: TermGoal) -> Iterator[Plan]:
     """For a strict inequality, keep of a sum that is at least 0 only its first summand."""
     for term in deepest(goal) if goal.relation == ">" else ():

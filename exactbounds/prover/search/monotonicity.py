@@ -14,11 +14,11 @@ from flint import fmpq
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import Condition, Domain, sign
-from exactbounds.prover.kernel.goals import TermGoal
+from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import Polynomial
 from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.kernel.terms import Term
-from exactbounds.prover.search.inequalities import SAMPLES
+from exactbounds.prover.search.inequalities import SAMPLES, by_signs
 from exactbounds.prover.search.ratios import Ratio, Shift, images, shift_ratio, slope
 from exactbounds.prover.search.recurrences import falling_rows, induction, shifts_for
 from exactbounds.prover.search.sampling import (
@@ -31,6 +31,7 @@ from exactbounds.prover.search.sampling import (
 )
 from exactbounds.prover.search.splitting import has_index, undecided
 from exactbounds.prover.search.steps import Plan, followed, split, step, weight
+from exactbounds.prover.search.summation import by_telescoping
 
 _LONGEST_START = 8
 _MOST_CANDIDATES = 12
@@ -55,7 +56,7 @@ def by_ratio(goal: TermGoal) -> Iterator[Plan]:
     """Inductions with one predecessor, those that leave the least first."""
     waiting = []
     for number, plan in enumerate(islice(_single_steps(goal), _MOST_CANDIDATES)):
-        if (taken := followed(goal, plan)) is None:
+        if (taken := followed(goal, plan)) is None or _is_futile(goal, taken.last):
             continue
         weights = [weight(left) for left in taken.goals if isinstance(left, TermGoal)]
         hard = [w for w in weights if w.classes > 1]
@@ -64,6 +65,14 @@ def by_ratio(goal: TermGoal) -> Iterator[Plan]:
         else:
             yield plan
     yield from (plan for *_, plan in sorted(waiting))
+
+
+def _is_futile(before: TermGoal, after: Goal | None) -> bool:
+    """Whether a step left sums that are no simpler."""
+    if not isinstance(after, TermGoal) or not weight(after).depth:
+        return False
+    simpler = weight(after)[:2] < weight(before)[:2]
+    return not (simpler or any(by_signs(after)) or any(by_telescoping(after)))
 
 
 def _single_steps(goal: TermGoal) -> Iterator[Plan]:

@@ -46,6 +46,8 @@ def nonnegative_parts(
                 known *= candidate
                 break
     rest = poly.over(known) or ONE
+    if not rest.degree:  # the facts give the other sign, so they are contradictory if anything
+        known, rest = ONE, poly
     parts = _handelman(rest, _generators(rest, region))
     return None if parts is None else [part * known for part in parts]
 

@@ -71,6 +71,7 @@ _SIMPLIFY = (
     Method(thresholds.by_cases),
     Method(splitting.zero_bases),
     Method(alignment.by_cancelling),
+    Method(inequalities.before_summing, gambles=1),
     Method(summation.by_lemma),
     Method(summation.by_telescoping),
     Method(alignment.by_aligning),
@@ -81,6 +82,7 @@ _SIMPLIFY = (
 )
 _LAST_RESORTS = (
     Method(facts.factor_signs),
+    Method(facts.hidden_equalities),
     Method(splitting.long_sums),
     Method(splitting.bounded_domain),
 )
@@ -225,7 +227,4 @@ def _is_equation(goal: Goal) -> bool:
 
 
 def _is_plausible(progress: Progress) -> bool:
-    """Whether the samples allow what is left. A recurrence of an equation loses nothing."""
-    if progress.steps[0][0].rule == "induct" and _is_equation(progress.goals[-1]):
-        return True
     return all(_false_at(goal) is None for goal in progress.goals)
