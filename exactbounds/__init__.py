@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
     from exactbounds.matrices.symmetry import Symmetry as Symmetry
+    from exactbounds.prover.kernel.replaying import replay as replay
     from exactbounds.prover.proving import prove as prove
     from exactbounds.prover.simplifying import simplify as simplify
     from exactbounds.prover.verdict import Verdict as Verdict
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from exactbounds.tex.formulas import parse_latex as parse_latex
 
 _HOMES = {
+    "replay": "prover.kernel.replaying",
     "simplify": "prover.simplifying",
     "prove": "prover.proving",
     "Verdict": "prover.verdict",
