@@ -76,17 +76,18 @@ Form: TypeAlias = Stars | Interval | Pair | Ball | Layer | Parts
 class Shape(NamedTuple):
     """A family as a form, which is None if the condition is not closed.
 
-    Blocks on which all algorithms agree are no part of the form. They add `errors`, and their
-    indices are the `constants`. The form's key followed by the constants, picked in `order`,
-    is the family's key.
+    Blocks on which all algorithms agree are no part of the form or of `members`. They add `errors`,
+    and their indices stand in the `template` of a key. The form's own key, picked in `order`,
+    fills the gaps.
     """
 
     form: Form | None
     members: Members
     errors: int
-    constants: Key
+    template: tuple[int | None, ...]
     order: Key
 
     def key(self, own: Key) -> Key:
         """The family's key for one of the form's."""
-        return tuple(map((own + self.constants).__getitem__, self.order))
+        indices = map(own.__getitem__, self.order)
+        return tuple([next(indices) if index is None else index for index in self.template])

@@ -29,7 +29,7 @@ from exactbounds.laws.counted.events import (
     product,
     run_event,
 )
-from exactbounds.laws.counted.forms import Key, Parts, Shape
+from exactbounds.laws.counted.forms import Key, Parts
 from exactbounds.laws.counted.law import EventLaw, Setting
 from exactbounds.laws.counted.scale import Monomial
 
@@ -64,10 +64,11 @@ class GeneralLaw(EventLaw[Parts]):
 
 
 def whole_law(setting: Setting) -> GeneralLaw:
-    """The general route for a shape of any form. Its own keys are the family's."""
-    _, members, errors, _, _ = setting.shape
-    whole = Shape(Parts((members,)), members, 0, (), tuple(range(len(members.indexed))))
-    return GeneralLaw(setting._replace(shape=whole, m=setting.m - errors))
+    """The general route for a shape of any form."""
+    members = setting.shape.members
+    order = tuple(range(len(members.indexed)))
+    shape = setting.shape._replace(form=Parts((members,)), order=order)
+    return GeneralLaw(setting._replace(shape=shape))
 
 
 class _Choice:

@@ -29,7 +29,7 @@ def shape_of(members: Members, fills_sample: bool) -> Shape:
     """The shape of these members, whose blocks all have an index."""
     count = len(members.indexed)
     if fills_sample and (form := _filling_form(members)):
-        return Shape(form, members, 0, (), tuple(range(2 - count, 2)))
+        return Shape(form, members, 0, (None,) * count, tuple(range(2 - count, 2)))
     if shape := _stars_shape(members):
         return shape
     groups = _Groups(members, members.layered_condition)
@@ -40,7 +40,7 @@ class _Groups:
     """The groups of blocks that no part of the condition ties together, in the blocks' order."""
 
     def __init__(self, members: Members, condition: Condition) -> None:
-        self.members = members
+        self.blocks = members.indexed
         self.varying: list[Members] = []
         self.constants: dict[str | None, int] = {}
         for part in _independent(members, condition):
@@ -51,11 +51,13 @@ class _Groups:
                 self.constants |= indices
         self.errors = sum(self.constants.get(b.index, 0) * b.step for b in members.indexed)
 
-    def shape(self, form: Form | None) -> Shape:
-        names = [*(b.index for part in self.varying for b in part.indexed), *self.constants]
-        position = {name: i for i, name in enumerate(names)}
-        order = tuple(position[block.index] for block in self.members.indexed)
-        return Shape(form, self.members, self.errors, tuple(self.constants.values()), order)
+    def shape(self, form: Form | None, layers: int | None = None) -> Shape:
+        """The shape with this form, whose keys are those of the varying groups, joined."""
+        own = {b: i for i, b in enumerate(b for part in self.varying for b in part.indexed)}
+        blocks = [block for block in self.blocks if block in own]
+        members = Members(blocks, joined(True, (part.condition for part in self.varying)), layers)
+        template = tuple(self.constants.get(block.index) for block in self.blocks)
+        return Shape(form, members, self.errors, template, tuple(map(own.__getitem__, blocks)))
 
 
 def _independent(members: Members, condition: Condition) -> list[Members]:
@@ -102,7 +104,7 @@ def _stars_shape(members: Members) -> Shape | None:
         return None
     level = cap // stars[0].step
     stars = tuple(Star(tuple(min(n, level) for n in star.lengths), star.step) for star in stars)
-    return groups.shape(Stars(stars, level if len(stars) > 1 else None))
+    return groups.shape(Stars(stars, level if len(stars) > 1 else None), cap)
 
 
 def _without_cap(members: Members) -> tuple[int | None, Condition]:

@@ -128,6 +128,12 @@ def test_random_descriptions(seed, regime):
         ("chain(t, 2, copies=2), chain(u, 2, copies=2)", "t[j] + u[j] <= 2", 9),
         ("chain(t, 3), chain(u, 2), free(v, 2)", "v == 2 and (t == 3 and u == 0 or t + 2 == u)", 8),
         ("chain(t, 3), chain(u, 3)", "t + u == 3", 8),
+        ("chain(t, 2, step=2), free(u, 3)", "t == 2", 8),
+        (
+            "chain(t, 2), chain(c, 2), chain(u, 2), chain(v, 1)",
+            "c == 1 and Min(t, v) < 1 and t + c + u + v < 4",
+            8,
+        ),
     ],
 )
 def test_shapes_that_the_catalogue_lacks(blocks, where, L):
