@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from exactbounds.claims import tree
 from exactbounds.laws.derived.axes import Part
 from exactbounds.laws.derived.counting import marked, statistic, weight
-from exactbounds.prover.rewriting.atoms import Rows, indicator, power
+from exactbounds.prover.rewriting.atoms import Rows, indicator, opaque, power
 from exactbounds.prover.rewriting.normal import by_cases
-from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, atom, symbol, total
-from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, atom, symbol
+from exactbounds.prover.rewriting.regions import TooManyCasesError, implies
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, fully_summed
 from exactbounds.prover.rewriting.terms import Term, choose, product, summed
 from exactbounds.prover.rewriting.writing import written
 
 _POOL, _PLACES = symbol("pool:size"), symbol("pool:places")
+_Shape: TypeAlias = tuple[tuple[Polynomial, ...], Polynomial]  # the stride and the length
 
 
 class _Series(NamedTuple):
@@ -27,27 +29,49 @@ class _Series(NamedTuple):
     length: Polynomial
 
 
-def repeated(terms: Sequence[Term], objects: Polynomial, h: Polynomial, context: Rows) -> Term:
+def repeated(
+    terms: Sequence[Term],
+    objects: Polynomial,
+    h: Polynomial,
+    context: Rows,
+    below: Polynomial | None = None,
+) -> Term:
     """The tally of h copies of an axis, by the multinomial theorem.
 
-    Its own tally must be a sum of geometric series. Otherwise TooManyCasesError is raised.
+    Its own tally must be a sum of geometric series; otherwise TooManyCasesError is raised. With
+    `below`, the result is right only where it has fewer errors than that, and may be shorter.
     """
     series = [_as_series(term) for term in _expanded(terms, objects, context)]
-    series.sort(key=lambda each: not each.stride)
-    result, left, shares = marked(), h, dict[tuple[object, ...], list[Polynomial]]()
-    for i, each in enumerate(series):
-        share = left if i == len(series) - 1 else symbol(f"share:{i}")
-        if share is not left:
-            result *= summed(f"share:{i}", ZERO, left) * choose(left, share)
-        result *= Term(marks=tuple(mark * share for mark in each.start))
-        result, left = result.scaled(power(each.coefficient, share)), left - share
-        shares.setdefault(each[2:], []).append(share)
-    for i, each in enumerate({each[2:]: each for each in series if each.stride}.values()):
-        steps, copies = symbol(f"steps:{i}"), total(shares[each[2:]])
-        result *= summed(f"steps:{i}", ZERO, copies * (each.length - 1))
-        result *= Term(marks=tuple(mark * steps for mark in each.stride))
-        result = result.scaled(_compositions(steps, copies, each.length) + indicator(-copies))
+
+    def is_beyond(errors: Polynomial) -> bool:
+        return below is not None and implies(context, errors - below)
+
+    series = [each for each in series if not is_beyond(each.start[-1])] or series
+    result, shares = _shared_out(sorted(series, key=lambda each: not each.stride), h)
+    for i, ((stride, length), copies) in enumerate(shares.items()):
+        steps = symbol(name := f"steps:{i}")
+        if is_beyond(stride[-1] * length):  # no copy can reach the end of its series
+            free = opaque(tree.call("C", (steps + copies - 1).tree, steps.tree), "count")
+            ways = summed(name, ZERO, length - 1).scaled(free + indicator(-copies, -steps))
+        else:
+            ways = summed(name, ZERO, copies * (length - 1))
+            ways = ways.scaled(_compositions(steps, copies, length) + indicator(-copies))
+        result *= ways.marked(*(mark * steps for mark in stride))
     return result
+
+
+def _shared_out(series: Sequence[_Series], h: Polynomial) -> tuple[Term, dict[_Shape, Polynomial]]:
+    """The sum over how many copies take each series, and how many take each shape of series."""
+    result, left, shares = marked(), h, dict[_Shape, Polynomial]()
+    for i, (coefficient, start, stride, length) in enumerate(series, 1):
+        share = left if i == len(series) else symbol(f"share:{i}")
+        if i < len(series):
+            result *= summed(f"share:{i}", ZERO, left) * choose(left, share)
+        result *= Term(coefficient=power(coefficient, share), marks=tuple(m * share for m in start))
+        left -= share
+        if stride:
+            shares[stride, length] = shares.get((stride, length), ZERO) + share
+    return result, shares
 
 
 def _expanded(terms: Sequence[Term], objects: Polynomial, context: Rows) -> list[Term]:
@@ -85,19 +109,19 @@ def _compositions(whole: Polynomial, parts: Polynomial, bound: Polynomial) -> Po
     """
     if not parts:
         return ZERO
-    large = symbol("large")
-    term = summed("large", ZERO, parts) * choose(parts, large).scaled(power(-ONE, large))
+    large = symbol("parts:large")
+    term = summed("parts:large", ZERO, parts) * choose(parts, large).scaled(power(-ONE, large))
     term *= choose(whole - large * bound + parts - 1, parts - 1)
     return atom("count", written([term], (), ["a"]), [whole, parts, bound], _compositions)
 
 
 def star(chain: Part, h: Polynomial, method: str, context: Rows) -> list[Term]:
     """The tally of h chains of which at most one has a nonzero index."""
-    depth = symbol("depth")
+    depth = symbol("star:depth")
     if method == "pessimistic":
         # Some run is at least `depth`: inclusion and exclusion over the chains that have one.
-        i = symbol("chains")
-        deep = summed("depth", ONE, chain.size) * summed("chains", ONE, h) * choose(h, i)
+        i = symbol("star:chains")
+        deep = summed("star:depth", ONE, chain.size) * summed("star:chains", ONE, h) * choose(h, i)
         deep = deep.scaled(power(-ONE, i)) * marked(used=i * depth * chain.step)
         at_least = [(deep * marked(errors=(depth - 1) * chain.step))]
         return [marked(), *at_least, (deep * marked(errors=depth * chain.step)).scaled(-1)]
@@ -106,7 +130,11 @@ def star(chain: Part, h: Polynomial, method: str, context: Rows) -> list[Term]:
     def others(count: Polynomial) -> Term:
         return repeated(runs, chain.size * chain.step, count, context)
 
-    own = weight(chain) * summed("depth", ONE, statistic(chain)) * marked(depth, statistic(chain))
+    own = (
+        weight(chain)
+        * summed("star:depth", ONE, statistic(chain))
+        * marked(depth, statistic(chain))
+    )
     found = []
     for term in (others(h), *product([own.scaled(h)], [others(h - 1)])):
         used, trained, chosen, reached = term.marks  # the third mark carries the chosen index

@@ -35,11 +35,12 @@ from exactbounds.prover.rewriting.cells import MOST_CELLS, split
 from exactbounds.prover.rewriting.normal import collected
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
 from exactbounds.prover.rewriting.regions import TooManyCasesError
-from exactbounds.prover.rewriting.simplifying import fully_summed, simplified
+from exactbounds.prover.rewriting.simplifying import fully_summed, length, simplified
 from exactbounds.prover.rewriting.terms import Term, choose, summed
 from exactbounds.prover.rewriting.tidying import stacked
 from exactbounds.prover.rewriting.writing import written
 
+_FEW_TERMS = 3
 _INNER_LETTERS = ("a", "b", "c")
 
 
@@ -174,7 +175,13 @@ class _Count:
                     varies = True
                     shares = [t * Term(divisors=(count,)) for t in (members if named else live)]
                 terms += (term.where(*rows, *cell) for term in shares)
-        return terms if varies else self._extreme(named)
+        if not varies:
+            return self._extreme(named)
+        if len(terms) > _FEW_TERMS and any(d.lone_atom for term in terms for d in term.divisors):
+            plain = [self._by_definition(named)]
+            if 2 * length(plain, self.context) < length(terms, self.context):
+                return plain
+        return terms
 
     def _members(self, piece: Rows, fewest: Polynomial) -> Term:
         """The number of members of a piece with given indices and this many training errors."""

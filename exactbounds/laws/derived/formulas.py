@@ -35,7 +35,10 @@ class Formulas:
         self.ell = tree.number(size) if isinstance(size, int) else size
         if clash := tree.free_symbols(self.ell) & {*family.description.indices, "eps"}:
             raise InputError(f"{min(clash)} has a meaning of its own here; use another letter")
-        self.parameters = tuple(dict.fromkeys((*family.parameters, *tree.free_symbols(self.ell))))
+        self.parameters = tuple(
+            dict.fromkeys((*family.parameters, *sorted(tree.free_symbols(self.ell))))
+        )
+        derivation(family, self.ell, self.method)  # refuses a domain with no points
 
     @property
     def derivation(self) -> Derivation:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
-from exactbounds.errors import UnfinishedError
+from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.exact.rationals import fraction
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.formulas import Formulas
@@ -78,6 +78,11 @@ class DerivedLaw:
     def expect(self, expression: Any) -> Any:
         """The mean of an expression in train, control and delta; it may use k and the parameters."""
         return self._shown(self.trees.expect(expression), expression)
+
+    def quantile(self, p: object) -> NoReturn:
+        """A quantile has no formula; this says which numbers it needs."""
+        missing = ", ".join(self.trees.parameters) or "ell"
+        raise InputError(f"the quantile at {p} needs a number for {missing}")
 
     def limit(self, ratio: object = None) -> LimitLaw:
         """The law as L grows with ell/L = `ratio`, which is the symbol p if left out.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
+from exactbounds.errors import UnfinishedError
 from exactbounds.laws.derived.axes import Axis, Group, Part
 from exactbounds.laws.derived.counting import Sample, named_tally, statistic
 from exactbounds.laws.derived.membership import may_hold
@@ -44,8 +45,14 @@ class Naming:
 
     def __init__(self, structure: Structure, by_position: bool) -> None:
         self._structure, self.positions = structure, dict[str, str]()
+        sizes = (block.copies for block in structure.family.blocks if block.index and block.copies)
+        if unknown := ", ".join(sorted(tree.free_symbols(*sizes))):
+            raise UnfinishedError(
+                f"with {unknown} as a symbol there is no fixed list of indices; give a number for "
+                f"{unknown}, or ask for the law of the extra errors"
+            )
         self._groups = structure.flat
-        self._blocks = [block for block in structure.family.flat().blocks if block.index]
+        self._blocks = structure.flat_blocks
         taken = {*structure.family.parameters, *structure.ell.names}
         taken.update(str(block.index) for block in self._blocks)
         for group in self._groups if by_position else ():

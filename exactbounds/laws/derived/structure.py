@@ -11,6 +11,7 @@ from typing import NamedTuple
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, UnfinishedError
+from exactbounds.families.blocks import Block
 from exactbounds.families.copies import running_names, written_out
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.axes import Axis, Group, groups
@@ -41,22 +42,23 @@ class Structure:
     """What the formulas of one family, training size and method are built from."""
 
     def __init__(self, family: Family, ell: Node, method: str) -> None:
-        self.family, self.method, self._ell = family, method, ell
+        self.family, self.method = family, method
         self.L, self.ell = polynomial(family.L), polynomial(ell)
         self.fixed = total(polynomial(b.objects) for b in family.blocks if not b.index)
-        self._conditions = [*tree.conjuncts(family.where)] if family.where else []
-        self._groups = list(groups(family.blocks, self._conditions))
+        self._groups = list(
+            groups(family.blocks, tree.conjuncts(family.where) if family.where else ())
+        )
+        split = tree.Compare((tree.Num(1), ell, (self.L - 1).tree), ("<=", "<="))
+        if is_empty(assumptions([split, *family.domain], frozenset())):
+            facts = [f"{name} = {n}" for name, n in (("L", self.L), ("ell", ell)) if str(n) != name]
+            facts += map(str, family.domain) if not is_empty(assumptions([split])) else ()
+            raise InputError(f"need 1 <= ell <= L - 1, but {', '.join(facts)}")
+        self._given = [split] * bool(tree.free_symbols(split)) + [*family.domain]
 
     @cached_property
     def domain(self) -> tuple[Node, ...]:
         """Both parts of the split have objects, the blocks fit, and the family has a member."""
-        split = tree.Compare((tree.Num(1), self._ell, (self.L - 1).tree), ("<=", "<="))
-        given = [split] * bool(tree.free_symbols(split)) + [*self.family.domain]
-        known = assumptions([split, *given], frozenset())
-        if is_empty(known):
-            raise InputError(
-                f"the domain has no points: {', '.join(map(str, [split, *given[1:]]))}"
-            )
+        given, known = list(self._given), assumptions(self._given, frozenset())
         for group in self._groups:
             for axis in self._closed_axes(group, known):
                 if (needed := inhabited_if(axis, known)) is None or needed in given:
@@ -118,17 +120,21 @@ class Structure:
         return total(parts)
 
     @cached_property
+    def flat_blocks(self) -> tuple[Block, ...]:
+        """The blocks that have an index, in order, with every copy written out."""
+        return written_out([block for block in self.family.blocks if block.index], None).blocks
+
+    @cached_property
     def flat(self) -> list[Group]:
         """The axes with every copy written out, and with `layers` as a condition."""
         found = self._written_out(self._groups)
         chains_only = all(group.axis.only_chains for group in found)
         if self.family.layers is None or (self.method == "optimistic" and chains_only):
             return found
-        order = [block.index for block in self.family.flat().blocks]
-        blocks = sorted((b for g in found for b in g.blocks), key=lambda b: order.index(b.index))
+        blocks = self.flat_blocks
         errors = total(symbol(str(block.index)) * polynomial(block.step) for block in blocks)
         room = tree.compare(errors.tree, "<=", (self.least + polynomial(self.family.layers)).tree)
-        return [Group(tuple(blocks), (*(c for group in found for c in group.conditions), room))]
+        return [Group(blocks, (*(c for group in found for c in group.conditions), room))]
 
     @cached_property
     def factors(self) -> list[Factor]:
@@ -142,8 +148,15 @@ class Structure:
         # Below a minimiser lie minimisers of every lower layer, so the choice is just cut off.
         step = steps.pop()
         cap = polynomial(tree.call("floor", self.family.layers / step)) * polynomial(step)
-        whole = self._product([f for group in self._groups for f in self._factors(group)])
-        return [Factor([t.marked(*t.marks[:3], minimum(t.marks[3], cap)) for t in whole])]
+        return [Factor(self._cut_off([f for g in self._groups for f in self._factors(g)], cap))]
+
+    def _cut_off(self, factors: Sequence[Factor], cap: Polynomial) -> list[Term]:
+        """The joint tally of the factors with Min(errors, cap) for the errors."""
+        whole = self._product(factors)
+        if (low := self._product(factors, below=cap)) == whole:
+            return [t.marked(*t.marks[:3], minimum(t.marks[3], cap)) for t in whole]
+        low = [term.where(cap - 1 - term.marks[3]) for term in low]
+        return [marked(errors=cap), *low, *(t.marked(*t.marks[:3], cap).scaled(-1) for t in low)]
 
     def _tally(self, axis: Axis) -> Sequence[Term]:
         return tally(axis, self.sample, self.method)
@@ -175,13 +188,15 @@ class Structure:
             found.append(whole.marked(train, errors) * choose(self.L - used, self.ell - trained))
         return found
 
-    def _product(self, factors: Iterable[Factor]) -> list[Term]:
-        return joint_tally([each for factor in factors for each in self._copies_of(factor)])
+    def _product(self, factors: Iterable[Factor], below: Polynomial | None = None) -> list[Term]:
+        return joint_tally([each for factor in factors for each in self._copies_of(factor, below)])
 
-    def _copies_of(self, factor: Factor) -> list[Sequence[Term]]:
+    def _copies_of(self, factor: Factor, below: Polynomial | None) -> list[Sequence[Term]]:
         if not _is_small(factor.copies):
             with suppress(TooManyCasesError):
-                return [[repeated(factor.tally, factor.objects, factor.copies, self.context)]]
+                return [
+                    [repeated(factor.tally, factor.objects, factor.copies, self.context, below)]
+                ]
         if factor.copies.variables:
             raise UnfinishedError(
                 f"no formula with {factor.copies} as a symbol: for the {self.method} method the "
