@@ -1,4 +1,4 @@
-"""The permutations of coloured places that map a set of vectors to itself, by way of nauty."""
+"""The permutations of coloured places that map a set of vectors to itself, by way of bliss."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from exactbounds.errors import LimitError, import_extra
 
-MAX_VERTICES = 20_000
+MAX_VERTICES = 200_000
 
 
 class Group(NamedTuple):
@@ -21,25 +21,17 @@ class Group(NamedTuple):
 def automorphisms(colours: Sequence[Hashable], vectors: Sequence[Sequence[int]]) -> Group:
     """The group that keeps each place's colour and permutes the distinct `vectors`.
 
-    nauty reports the order as a float, so it is found here as the product of the orbit sizes along
-    a chain of stabilisers.
-
     >>> automorphisms("aaab", [(2, 0, 0, 1), (0, 2, 0, 1), (0, 0, 2, 1)]).order
     6
     """
     if len(set(colours)) == len(colours):
         return Group([], 1)
-    places = len(colours)
     edges, palette = _graph(colours, vectors)
-    canonize = import_extra("canonaut", "graphs").canonize
-    nodes, order = range(len(palette)), 1
-    found = canonize(edges, nodes=nodes, colors=palette, generators=True)
-    generators = [tuple(move[place] for place in range(places)) for move in found.generators]
-    while orbits := [each for each in found.orbits if len(each) > 1 and each[0] < places]:
-        order *= len(orbits[0])
-        palette[orbits[0][0]] = ("fixed", orbits[0][0])
-        found = canonize(edges, nodes=nodes, colors=palette)
-    return Group(generators, order)
+    numbers = {colour: number for number, colour in enumerate(dict.fromkeys(palette))}
+    painted = [numbers[colour] for colour in palette]
+    graph = import_extra("igraph", "graphs").Graph(len(palette), edges)
+    generators = [tuple(move[: len(colours)]) for move in graph.automorphism_group(color=painted)]
+    return Group(generators, graph.count_automorphisms(color=painted))
 
 
 def _graph(

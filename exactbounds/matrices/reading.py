@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Iterator
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ from exactbounds.matrices.error_matrix import ErrorMatrix
 from exactbounds.matrices.layout import find_layout
 from exactbounds.matrices.sheets import check_size, choose_table, read_bytes, read_sheet
 from exactbounds.output_files import AnyPath
+from exactbounds.prover.time_limit import last_within
+
+_MATLAB_SECONDS = 120
 
 
 def read_matrix(
@@ -45,7 +49,7 @@ def read_matrix(
         return ErrorMatrix(bits.T, rows) if transpose else ErrorMatrix(bits, columns)
     content = io.BytesIO(read_bytes(path))
     try:
-        array = np.load(content) if suffix == ".npy" else _matlab(path, content, table)
+        array = np.load(content) if suffix == ".npy" else _matlab(str(path), content, table)
     except ExactboundsError:
         raise
     except Exception as error:  # a damaged file can raise nearly anything
@@ -57,7 +61,15 @@ def read_matrix(
     return ErrorMatrix(matrix.array.T) if transpose else matrix
 
 
-def _matlab(path: AnyPath, content: io.BytesIO, table: str | None) -> Any:
+def _matlab(path: str, content: io.BytesIO, table: str | None) -> Any:
+    """SciPy's reader can crash on a damaged file, so it runs in another process."""
+    array = last_within(_MATLAB_SECONDS, _matlab_variable, path, content, table)
+    if array is None:
+        raise ValueError("it is damaged")
+    return array
+
+
+def _matlab_variable(path: str, content: io.BytesIO, table: str | None) -> Iterator[Any]:
     """The named variable, or the only one that has more than one row and column."""
     from scipy.io import matlab
 
@@ -68,4 +80,7 @@ def _matlab(path: AnyPath, content: io.BytesIO, table: str | None) -> Any:
     variables = matrices if matrices and table is None else {name: name for name in shapes}
     name = choose_table(path, variables, table)
     check_size(path, prod(shapes[name]))
-    return matlab.loadmat(content, variable_names=[name])[name]
+    array = matlab.loadmat(content, variable_names=[name])[name]
+    if hasattr(array, "check_format"):  # SciPy trusts the indices of a sparse matrix
+        array.check_format(full_check=True)
+    yield array

@@ -46,7 +46,7 @@ def test_describe_never_replaces_its_input(run, tmp_path):
 
 
 def test_describe_without_the_extra_gives_the_rest(run, monkeypatch):
-    monkeypatch.setitem(sys.modules, "canonaut", None)
+    monkeypatch.setitem(sys.modules, "igraph", None)
     code, text = run("describe", CYCLE)
     assert code == 0
     assert "Graph: edges 0" in text

@@ -173,6 +173,22 @@ def test_a_damaged_file(read, name, content, message):
         read(content, name)
 
 
+def test_a_sparse_variable_with_an_index_out_of_range(tmp_path):
+    array = scipy.sparse.csc_array(np.array(ROWS, float))
+    array.indices[-1] = 10**9
+    scipy.io.savemat(tmp_path / "a.mat", {"A": array})
+    with pytest.raises(InputError, match=r"as a \.mat file"):
+        eb.read_matrix(tmp_path / "a.mat")
+
+
+def test_a_mat_file_that_would_crash_its_reader(read, tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"A": np.array(ROWS, float)})
+    content = bytearray((tmp_path / "a.mat").read_bytes())
+    content[-8 * 12 - 7] = 0xFF  # the type of the numbers
+    with pytest.raises(InputError, match=r"as a \.mat file"):
+        read(bytes(content), "a.mat")
+
+
 def test_a_missing_file_and_a_pickle(tmp_path):
     with pytest.raises(InputError, match=r"cannot read .*nothing\.csv"):
         eb.read_matrix(tmp_path / "nothing.csv")

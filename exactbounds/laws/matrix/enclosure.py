@@ -18,11 +18,12 @@ from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.matrix.contest import Contest, TooWideError, checked_matrix_method
-from exactbounds.laws.matrix.routes import checked_seconds, quick_budget, quick_tally, start_census
+from exactbounds.laws.matrix.routes import quick_budget, quick_tally, start_census
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Tally
 from exactbounds.matrices.error_matrix import as_matrix
 from exactbounds.parallel import Deadline
+from exactbounds.prover.time_limit import checked_seconds
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -13,9 +13,10 @@ from exactbounds.laws.law import Algorithm, Counts, Law
 from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
 from exactbounds.laws.matrix.outcomes import OutcomeLaw
 from exactbounds.laws.matrix.own_method import OwnMethod
-from exactbounds.laws.matrix.routes import EXACT_SECONDS, checked_seconds, exact_tally
+from exactbounds.laws.matrix.routes import EXACT_SECONDS, exact_tally
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.matrices.error_matrix import ErrorMatrix, as_matrix
+from exactbounds.prover.time_limit import checked_seconds
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -12,9 +12,10 @@ from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
-from exactbounds.laws.matrix.routes import EXACT_SECONDS, checked_seconds, exact_tally
+from exactbounds.laws.matrix.routes import EXACT_SECONDS, exact_tally
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.matrices.symmetry import Symmetry
+from exactbounds.prover.time_limit import checked_seconds
 
 
 def Q_by_algorithm_orbits(

@@ -7,8 +7,7 @@ from contextlib import suppress
 from math import inf
 from typing import TYPE_CHECKING
 
-from exactbounds.errors import InputError, UnfinishedError
-from exactbounds.exact.rationals import rational
+from exactbounds.errors import UnfinishedError
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.enumeration import enumerate_all, enumeration_work
 from exactbounds.laws.matrix.row_pass import pass_over_rows
@@ -24,15 +23,6 @@ EXACT_SECONDS = 60
 QUICK_WORK = 2e9  # nanoseconds as estimated; a matrix that needs less never loads the compiler
 
 _INSTANT_WORK = 1e7
-
-
-def checked_seconds(seconds: object) -> float:
-    """A user's time limit as a float. None is no limit."""
-    if seconds is None or seconds == inf:
-        return inf
-    if (value := rational(seconds, "seconds")) <= 0:
-        raise InputError(f"seconds must be positive, not {seconds}")
-    return float(min(value, 10**9))
 
 
 def quick_budget(seconds: float) -> float:

@@ -124,7 +124,7 @@ def test_a_second_start_uses_the_compiled_code_silently():
     [
         ({"ell": 4}, "ell <= L - 1"),
         ({"ell": 2, "method": "pesimistic"}, "did you mean 'pessimistic'"),
-        ({"ell": 2, "seconds": 0}, "seconds must be positive"),
+        ({"ell": 2, "seconds": 0}, "need seconds > 0"),
     ],
 )
 def test_bad_requests(options, message):
