@@ -1,4 +1,4 @@
-"""The two abbreviations of the papers: k for L - ell, and s_d(eps) for the threshold."""
+"""The papers' abbreviations: k for L - ell, s_d(eps) for the threshold, L' for a long script."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from exactbounds.printing.style import Style
 _L, _ELL, _K, _EPS = map(tree.Symbol, ("L", "ell", "k", "eps"))
 _THRESHOLD_NAMES = ("s", "z", "sigma", "theta", "tau")
 _INDEX_NAMES = ("d", "j", "i", "t", "u", "v", "w", "p", "q", "n")
+_LONG_SCRIPT = 7  # symbols and numbers
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +45,8 @@ def abbreviated(nodes: Sequence[Node], style: Style) -> tuple[list[Node], list[N
         if "k" in tree.free_symbols(*shorter):
             nodes, definitions = shorter, [tree.compare(_K, "==", _L - _ELL)]
     nodes, threshold = _with_named_threshold(nodes, style)
-    return list(nodes), threshold + definitions
+    nodes, scripts = _with_named_scripts(nodes, style)
+    return list(nodes), scripts + threshold + definitions
 
 
 def factors_of(node: Node) -> tuple[list[Node], list[Node]]:
@@ -211,3 +213,39 @@ def _rewritten(node: Node, named: Callable[[_Shape, Counter[Node]], Node | None]
         shape, terms = found
         return named(shape, terms) or _written_out(shape, terms.elements())
     return node.rebuilt(_rewritten(child, named) for child in node.children)
+
+
+def _with_named_scripts(nodes: Sequence[Node], style: Style) -> tuple[list[Node], list[Node]]:
+    """Write L' and ell' for long scripts of C and H, which could not be broken into rows."""
+    long = dict.fromkeys(
+        s for node in nodes for part in tree.walk(node) for s in _long_scripts(part)
+    )
+    taken = {style.letter(name) for name in _names(nodes)}
+    names: dict[Node, Node] = {}
+    for script in long:
+        first = script.children[0]
+        stem = first.name if first in (_L, _ELL) and isinstance(first, tree.Symbol) else "N"
+        choices = [f"{stem}_prime", f"{stem}_prime_prime"]
+        choices += [f"{stem}_{number + 1}" for number in range(len(long))]
+        names[script] = tree.Symbol(name := _unused(choices, style, taken))
+        taken.add(style.letter(name))
+
+    def shortened(node: Node) -> Node:
+        scripts = _long_scripts(node)
+        return node.rebuilt(names[c] if c in scripts else shortened(c) for c in node.children)
+
+    definitions = [tree.compare(name, "==", script) for script, name in names.items()]
+    return list(map(shortened, nodes)), definitions
+
+
+def _long_scripts(node: Node) -> list[Node]:
+    """Those of the first two arguments of C, H or h that deserve a name, if one is long."""
+    if not (isinstance(node, tree.Call) and node.name in ("C", "H", "h")):
+        return []
+    sizes = {
+        s: sum(not p.children for p in tree.walk(s))
+        for s in node.args[:2]
+        if isinstance(s, tree.Add)
+    }
+    is_long = max(sizes.values(), default=0) >= _LONG_SCRIPT
+    return [script for script, size in sizes.items() if is_long and size > 2]

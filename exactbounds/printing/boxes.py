@@ -143,12 +143,11 @@ class _Page:
         """Go past a place for a break, and break there unless what follows belongs on this row."""
         indent = min(depth, 3)
         needed = place.width + sum(part.width for part in run) + tail
-        # A long factor starts on this row if it must be broken anyway, or the row is nearly empty.
-        too_long = indent * INDENT + needed > self.width or self.used < self.width / 4
-        if place.last_resort:
-            needed = _shortest_start(run)
-        elif too_long and not place.inside.strip():
-            needed = min(needed, place.width + _shortest_start(run) + self.width / 3)
+        is_factor = not place.inside.strip()
+        if place.last_resort or self.used < self.width / 4:
+            needed = place.width + _shortest_start(run) + tail
+        elif is_factor and indent * INDENT + needed > self.width:  # it must be broken in any case
+            needed = place.width + _shortest_start(run) + self.width / 3
         if not forced and self.used + needed <= self.width:
             self.rows[-1].append(place.inside)
             self.used += place.width
@@ -173,11 +172,8 @@ def _runs(parts: tuple[Box | Break, ...]) -> Iterator[tuple[Break | None, list[B
 def _shortest_start(run: list[Box]) -> float:
     """The width up to the first place where the run can be broken."""
     width, waiting = 0.0, list[Box | Break](reversed(run))
-    while waiting:
-        part = waiting.pop()
-        if isinstance(part, Break) and not part.last_resort:
-            break
-        if isinstance(part, Box) and part.parts:
+    while waiting and isinstance(part := waiting.pop(), Box):
+        if part.parts:
             waiting.extend(reversed(part.parts))
         else:
             width += part.width

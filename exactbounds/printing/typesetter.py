@@ -225,8 +225,8 @@ def _separated(boxes: Iterable[Box], between: Break) -> Box:
 
 
 def _follows_a_fraction(factor: Node) -> bool:
-    """Whether the factor holds a sum, a product, H or h."""
-    return any(
+    """Whether the factor is an Iverson bracket, or holds a sum, a product, H or h."""
+    return isinstance(factor, tree.Iverson) or any(
         isinstance(part, tree.Fold) or (isinstance(part, tree.Call) and part.name in ("H", "h"))
         for part in tree.walk(factor)
     )

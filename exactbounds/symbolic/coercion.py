@@ -28,6 +28,8 @@ def as_tree(value: object) -> Node:
         from exactbounds.symbolic.reading import from_sympy
 
         return from_sympy(value)
+    if isinstance(formula := getattr(value, "formula", None), Node):  # what `simplify` returns
+        return formula
     if isinstance(value, bool):
         raise InputError(
             f"expected a formula, found {value}: Python has already compared the two sides; "

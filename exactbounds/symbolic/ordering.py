@@ -22,7 +22,7 @@ def ordered_terms(terms: Iterable[Node]) -> list[Node]:
 
 def ordered_factors(factors: Iterable[Node]) -> list[Node]:
     """As in `2*eps*(L - ell)*C(m, s)*H(...)*Iverson(...)*Sum(...)`."""
-    return sorted(factors, key=lambda factor: (_factor_rank(factor), _spelling(factor)))
+    return sorted(factors, key=lambda f: (_factor_rank(f), len(key := _spelling(f)), key))
 
 
 def chained(relations: Iterable[Node]) -> list[Node]:
@@ -46,18 +46,18 @@ def _ascending(relation: Node) -> tree.Compare | None:
     return tree.Compare(relation.sides[::-1], (_MIRRORED[relation.operators[0]],))
 
 
-def _term_key(term: Node) -> tuple[bool, bool, int, bool, bool, _Key]:
+def _term_key(term: Node) -> tuple[int, int, bool, bool, _Key]:
+    """Plain terms, then those with functions, then the constant, and last what is taken for eps."""
     size = term.operand if isinstance(term, tree.Neg) else term
     parts = list(tree.walk(size))
-    simple = not any(isinstance(part, tree.Call | tree.Fold) for part in parts)
-    return (
-        simple and tree.Symbol("eps") in parts,
-        not any(isinstance(part, tree.Symbol) for part in parts),
-        -max(map(_degree, parts)) if simple else -1,
-        not any(isinstance(part, tree.Fold) for part in parts),
-        size is not term and not simple,
-        _spelling(size),
-    )
+    negative = size is not term
+    if any(isinstance(part, tree.Call | tree.Fold | tree.Iverson) for part in parts):
+        is_single = not any(isinstance(part, tree.Fold) for part in parts)
+        return 1, 0, is_single, negative, _spelling(size)
+    if not any(isinstance(part, tree.Symbol) for part in parts):
+        return 2, 0, False, False, _spelling(size)
+    place = 3 if negative and tree.Symbol("eps") in parts else 0
+    return place, -max(map(_degree, parts)), False, False, _spelling(size)
 
 
 def _degree(node: Node) -> int:

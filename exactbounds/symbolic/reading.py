@@ -5,6 +5,7 @@ take our conventions: C(n, r) is 0 unless 0 <= r <= n, and reversed limits give 
 """
 
 from functools import lru_cache
+from math import lcm
 from typing import Any
 
 import sympy
@@ -102,13 +103,24 @@ def _tree(expression: Any) -> Node:
     if isinstance(expression, sympy.logic.boolalg.Boolean):
         return _relation(expression)
     if expression.is_Add:
-        return tree.add(ordered_terms(map(_tree, expression.args)))
+        return _sum(expression)
     if expression.is_Mul or expression.is_Pow:
         return _product(expression)
     if hasattr(expression, "claim_node"):  # one of ours
         node: Node = expression.claim_node(*map(_tree, expression.args))
         return node
     return _stock_function(expression)
+
+
+def _sum(expression: Any) -> Node:
+    """The terms, over their common denominator if SymPy has spread one over them all."""
+    denominators = [getattr(term.as_coeff_Mul()[0], "q", 1) for term in expression.args]
+    if max(denominators) > 1 and denominators.count(1) <= any(
+        t.is_Integer for t in expression.args
+    ):
+        common = lcm(*denominators)
+        return tree.add(ordered_terms(_tree(common * term) for term in expression.args)) / common
+    return tree.add(ordered_terms(map(_tree, expression.args)))
 
 
 def _product(expression: Any) -> Node:

@@ -6,6 +6,7 @@ import sympy as sp
 
 import exactbounds as eb
 from exactbounds.errors import InputError
+from exactbounds.families.catalogue import CATALOGUE
 from exactbounds.printing.latex import display
 from exactbounds.printing.style import Style
 from tests.printed_formulas import TRUE, S
@@ -69,6 +70,12 @@ def test_the_threshold_takes_no_letter_that_is_in_use():
     assert r"z_{j}(\varepsilon) = \frac{\ell}{L} (m + j - \varepsilon k)" in tex
 
 
+def test_long_scripts_are_named_as_in_freys_theorem():
+    tex = eb.latex(TRUE["randomized unimodal chain"].formula, width=1000)
+    assert r"H_{L'}^{\ell', m}" in tex
+    assert r"L' = L - t - u - [t < D] - [u < D], \quad \ell' = \ell - [t < D] - [u < D]" in tex
+
+
 def test_no_abbreviations_on_request():
     assert "where" not in eb.latex(TRUE["Theorem 6.1"].formula, abbreviate=False)
 
@@ -113,6 +120,15 @@ def test_the_papers_formulas_compile_and_fit_the_page(options, width, tmp_path):
     displays = [rf"\[{eb.latex(f, left='Q', width=width, **options)}\]" for f in formulas]
     body = rf"{PREAMBLE}\hsize={width}pt " + "\n\n".join(displays)
     assert r"Overfull \hbox" not in compile_latex(body, tmp_path, options.get("language", "en"))
+
+
+def test_derived_formulas_compile_and_fit_the_page(tmp_path):
+    families = [
+        eb.family(n, h=3) if "h" in eb.family(n).parameters else eb.family(n) for n in CATALOGUE
+    ]
+    laws = [eb.overfitting(f, method=m) for f in families for m in ("pessimistic", "randomized")]
+    displays = [rf"\[{eb.latex(law.Q(), left='Q')}\]" for law in laws]
+    assert "Overfull" not in compile_latex("\n\n".join(displays), tmp_path)
 
 
 def test_a_display_of_many_pages_shares_one_where_line(tmp_path):

@@ -11,7 +11,7 @@ from exactbounds.errors import LimitError, UnfinishedError
 from exactbounds.prover.proving import prove
 from exactbounds.prover.time_limit import last_within
 from exactbounds.prover.verdict import Verdict
-from exactbounds.referee.matching.readings import Reading
+from exactbounds.referee.matching.reading import Reading
 from exactbounds.referee.matching.targets import derivation
 
 

@@ -11,8 +11,8 @@ from gmpy2 import mpq
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.text import standard_name
-from exactbounds.claims.tree import Node
-from exactbounds.errors import InputError, UndefinedError
+from exactbounds.claims.tree import Node, name_key
+from exactbounds.errors import InputError, UndefinedError, unknown_name
 from exactbounds.families.catalogue import CATALOGUE, catalogue_name, family
 from exactbounds.families.model import Family
 from exactbounds.laws.law import METHODS, checked_method
@@ -22,6 +22,7 @@ from exactbounds.referee.matching.targets import QUANTITIES, checked_quantity
 SIZES = ("L", "ell", "k")
 
 _USUAL_LETTERS = frozenset({*SIZES, "eps", "m", "m0", "m1", "m2", "D", "D2", "h", "r", "rho"})
+_OTHER_ROLES = ("step", "layers", "d")
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,14 @@ def question(
     node, named_quantity = _without_left_side(node)
     pinned = _pinned(letters or {})
     chosen = tuple(map(_family, _several(CATALOGUE if families is None else families, "family")))
-    roles = {name for one in chosen for name in one.parameters} if families else set()
+    roles = {*_USUAL_LETTERS, *(name for one in chosen for name in one.parameters)}
+    for role in pinned.values():
+        if {role, role.rstrip("_0123456789")}.isdisjoint(
+            {*roles, *_OTHER_ROLES, *_indices(chosen)}
+        ):
+            raise unknown_name("parameter", role, sorted(roles))
     links = [link for hypothesis in hypotheses for link in tree.conjuncts(hypothesis)]
-    node, links = _with_definitions(node, links, {*_USUAL_LETTERS, *roles, *pinned})
+    node, links = _with_definitions(node, links, {*roles, *pinned})
     if quantity := quantity or named_quantity:
         quantities: tuple[str, ...] = (checked_quantity(quantity),)
     else:
@@ -113,6 +119,10 @@ def _family(value: object) -> Family:
     return value
 
 
+def _indices(families: Iterable[Family]) -> set[str]:
+    return {index for one in families for index in one.description.indices}
+
+
 def _pinned(letters: Mapping[object, object]) -> dict[str, str]:
     """{the author's letter: its role}, from {role: letter}."""
     pinned: dict[str, str] = {}
@@ -138,7 +148,7 @@ def _with_definitions(node: Node, links: list[Node], roles: set[str]) -> tuple[N
     """Put in each helper letter, such as L' == L - 2, and drop its definition."""
     for place, link in enumerate(links):
         match link:
-            case tree.Compare((tree.Symbol(name), value), ("==",)) if tree.name_key(
+            case tree.Compare((tree.Symbol(name), value), ("==",)) if name_key(
                 name
             ) not in roles and _is_helper(name, value):
                 others = [

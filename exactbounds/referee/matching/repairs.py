@@ -17,7 +17,7 @@ from exactbounds.prover.conditions import likely_conditions
 from exactbounds.prover.edits import Edit, edits
 from exactbounds.prover.verdict import Repair
 from exactbounds.referee.matching.proofs import derived_formula, proof
-from exactbounds.referee.matching.readings import Reading
+from exactbounds.referee.matching.reading import Reading
 from exactbounds.referee.matching.trials import QUICK, Formula, Trial
 
 _SEARCH_SECONDS = 4

@@ -11,10 +11,10 @@ from typing import Any
 from exactbounds.prover.problem import EmptyDomainError
 from exactbounds.prover.time_limit import checked_seconds
 from exactbounds.referee.matching.cases import Cases
+from exactbounds.referee.matching.enumeration import readings
 from exactbounds.referee.matching.examination import Finding, examine
 from exactbounds.referee.matching.match import Match
 from exactbounds.referee.matching.question import Question, question
-from exactbounds.referee.matching.readings import readings
 from exactbounds.referee.matching.repairs import first_mendable
 from exactbounds.referee.matching.trials import Formula, Trial
 from exactbounds.referee.matching.wording import unexplained, verdict_on
@@ -23,7 +23,7 @@ _PLAINEST = 12  # so many readings are followed even into a domain with no typic
 _WEIGHED = 120  # the nearest is looked for among so many of the plainest readings
 _WEIGHT_OF_STRANGENESS = 0.1  # against closeness, which runs from -1 to 1
 _CLOSE = 0.5
-_FINALISTS = 12  # unless one is close, the one that a single edit mends is the nearest
+_FINALISTS = 30  # unless one is close, the one that a single edit mends is the nearest
 
 
 def identify(
@@ -104,7 +104,10 @@ class _Search:
         return examine(trial, max(self.seconds - (monotonic() - self.started), self.seconds / 2))
 
     def _without_a_match(self, tried: list[Trial], near_misses: list[Finding]) -> Match:
-        nearest = self._nearest(tried)
+        candidates = [trial for trial in tried if not (self.asked.settled and trial.reading.guess)]
+        if not candidates:
+            return unexplained(self.asked)
+        nearest = self._nearest(candidates)
         finding = next((f for f in near_misses if f.trial is nearest), None)
         match = verdict_on(finding or self._examine(nearest), self.asked)
         is_sure = self.finished and all(t.has_differed or not t.skipped for t in tried)
@@ -114,14 +117,16 @@ class _Search:
         return replace(match, status="unknown" if self.asked.settled else match.status, note=note)
 
     def _nearest(self, tried: list[Trial]) -> Trial:
-        named = [trial for trial in tried if not (self.asked.settled and trial.reading.guess)]
         scores: dict[Trial, float] = {}
-        for trial in sorted(named or tried, key=lambda t: t.reading.strangeness)[:_WEIGHED]:
+        for trial in sorted(tried, key=lambda t: t.reading.strangeness)[:_WEIGHED]:
             handicap = _WEIGHT_OF_STRANGENESS * trial.reading.strangeness
             if scores and (process_time() > self.deadline or max(scores.values()) >= 1 - handicap):
                 break
             scores[trial] = trial.closeness() - handicap
-        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_FINALISTS]
+        leaders: dict[object, Trial] = {}  # the best roles for each target and domain
+        for trial in sorted(scores, key=scores.__getitem__, reverse=True):
+            leaders.setdefault((trial.reading.target, trial.reading.domain), trial)
+        best = [*leaders.values()][:_FINALISTS]
         if len(best) == 1 or best[0].closeness() > _CLOSE or process_time() > self.deadline:
             return best[0]
         return first_mendable(best) or best[0]

@@ -14,7 +14,7 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError, UndefinedError, UnfinishedError
 from exactbounds.exact.rationals import integer, rational
 from exactbounds.referee.matching.cases import Cases
-from exactbounds.referee.matching.readings import Reading
+from exactbounds.referee.matching.reading import Reading
 
 QUICK, THOROUGH = 10**6, 10**7
 """How far a sweep goes, in the evaluator's steps, so that no verdict depends on the clock."""

@@ -10,11 +10,12 @@ from exactbounds.claims.tree import name_key
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family
 from exactbounds.prover.verdict import plain_point, plain_values
+from exactbounds.referee.matching.enumeration import readings
 from exactbounds.referee.matching.examination import Finding
 from exactbounds.referee.matching.match import Match
 from exactbounds.referee.matching.question import SIZES, Question
 from exactbounds.referee.matching.ranges import range_of, range_text
-from exactbounds.referee.matching.readings import Reading, readings
+from exactbounds.referee.matching.reading import Reading
 from exactbounds.referee.matching.repairs import repairs
 from exactbounds.referee.matching.trials import Formula, Outcome, Trial
 
@@ -84,10 +85,9 @@ def _failed(match: Match, trial: Trial, failure: Outcome, asked: Question) -> Ma
         find_repairs=partial(repairs, asked.formula, reading, failure.case),
     )
     subject = reading.target.subject
-    if asked.settled and not reading.guess:
+    if asked.settled:
         if failure.differs:
             return replace(match, status="refuted", summary=f"this is not {subject}")
         return replace(match, status="undefined", summary=f"it does not always give {subject}")
     summary = f"no family matches; the nearest is {subject}"
-    is_refuted = extent.certain and not asked.settled
-    return replace(match, status="refuted" if is_refuted else "unknown", summary=summary)
+    return replace(match, status="refuted" if extent.certain else "unknown", summary=summary)

@@ -1,21 +1,20 @@
-"""The ways to read a formula: a family, a method, and a role for each of its letters."""
+"""All the readings of a formula: each family and method, with each role for each letter."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
 from itertools import permutations, product
 
 from exactbounds.claims import tree
-from exactbounds.claims.evaluation import Evaluator, compiled
-from exactbounds.claims.operations import Value
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node, name_key
 from exactbounds.errors import UnfinishedError
 from exactbounds.families.catalogue import CATALOGUE, family
 from exactbounds.families.model import Family
-from exactbounds.referee.matching.question import SIZES, Question, bounds_eps_below
+from exactbounds.referee.matching.question import SIZES, Question
+from exactbounds.referee.matching.reading import Reading
 from exactbounds.referee.matching.targets import Target, target
 
 _OTHER_LETTERS = {
@@ -33,88 +32,6 @@ _SPECIAL_CASES = {
     "h": [parse("h == 2"), parse("h == 3")],
 }
 """Where a family's formula needs no letter for one of the parameters."""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """`roles` gives each letter a role of the target; `hypotheses` are in the target's names.
-
-    `strangeness` counts what is far-fetched in it.
-    A reading is a `guess` if it changes the family that was named in order to use up a letter.
-    It can then confirm a formula, but not refute it.
-    """
-
-    target: Target
-    roles: Mapping[str, str]
-    hypotheses: tuple[Node, ...]
-    strangeness: int = 0
-    guess: bool = False
-
-    @cached_property
-    def meanings(self) -> dict[str, Node]:
-        """Each letter in the target's symbols."""
-        return {letter: self.target.roles[role] for letter, role in self.roles.items()}
-
-    @cached_property
-    def domain(self) -> tuple[Node, ...]:
-        """All hypotheses, in the target's symbols, with eps > 0 unless they say otherwise."""
-        found = [*self.target.domain, *self.hypotheses]
-        if self.target.quantity == "Q" and not any(map(bounds_eps_below, self.hypotheses)):
-            found.append(tree.compare(tree.Symbol("eps"), ">", 0))
-        return tuple(dict.fromkeys(found))
-
-    @cached_property
-    def _evaluators(self) -> dict[str, Evaluator]:
-        return {letter: compiled(meaning) for letter, meaning in self.meanings.items()}
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        """The author's name for each of the target's symbols."""
-        names = {m.name: n for n, m in self.meanings.items() if isinstance(m, tree.Symbol)}
-        for symbol in sorted(tree.free_symbols(*self.domain) - names.keys()):
-            names[symbol] = tree.fresh_name(symbol, {*self.roles, *names.values()})
-        return names
-
-    def point(self, case: Mapping[str, Value]) -> dict[str, Value]:
-        """The values of the letters in one case."""
-        return {
-            letter: case[meaning.name]
-            if isinstance(meaning, tree.Symbol)
-            else self._evaluators[letter](case)
-            for letter, meaning in self.meanings.items()
-        }
-
-    def authors_point(self, case: Mapping[str, Value]) -> dict[str, Value]:
-        """A case under the author's names, with the parameters that the formula lacks."""
-        roles = {self._names[symbol]: symbol for symbol in case} | dict(self.roles)
-        values = {self._names[symbol]: case[symbol] for symbol in case} | self.point(case)
-        order = [*self.target.roles]
-        return {n: values[n] for n in sorted(values, key=lambda n: order.index(roles[n]))}
-
-    def authors_tree(self, node: Node) -> Node:
-        """A tree in the target's symbols, under the author's names."""
-        return tree.substitute(node, {old: tree.Symbol(new) for old, new in self._names.items()})
-
-    def authors_domain(self) -> tuple[Node, ...]:
-        """The domain under the author's names, with the meaning of k."""
-        definitions = (
-            tree.compare(tree.Symbol(letter), "==", self.authors_tree(meaning))
-            for letter, meaning in self.meanings.items()
-            if not isinstance(meaning, tree.Symbol)
-        )
-        return (*map(self.authors_tree, self.domain), *definitions)
-
-    def with_every_letter(self) -> Reading:
-        """The same reading, with a letter also for each symbol that the formula lacks."""
-        return replace(self, roles={**self.roles, **{n: role for role, n in self._names.items()}})
-
-    def with_method(self, method: str) -> Reading:
-        """The same reading under another method."""
-        return replace(self, target=target(self.target.family, method, self.target.quantity))
-
-    def with_hypotheses(self, extra: Iterable[Node]) -> Reading:
-        """The same reading on a smaller domain."""
-        return replace(self, hypotheses=(*self.hypotheses, *extra))
 
 
 def readings(asked: Question, quantity: str) -> list[Reading]:
@@ -139,10 +56,16 @@ def _readings_of_variant(asked: Question, named: Family, of: Target) -> Iterator
         if not added.issubset(roles.values()):
             continue
         spelt_out = bool(added) and all(_is_usual(n, r) for n, r in roles.items() if r in added)
-        guess = is_changed and not spelt_out
+        guess = (is_changed and not spelt_out) or _has_a_stray_size(asked, roles)
         if not (guess and asked.literal):
             for reading in _completions(asked, of, roles):
                 yield replace(reading, strangeness=reading.strangeness + handicap, guess=guess)
+
+
+def _has_a_stray_size(asked: Question, roles: Mapping[str, str]) -> bool:
+    """Whether an unusual letter is read as the third of L, ell and k, which two would settle."""
+    sizes = [(letter, role) for letter, role in roles.items() if role in SIZES]
+    return len(sizes) == 3 and not all(n in asked.pinned or _is_usual(n, r) for n, r in sizes)
 
 
 @lru_cache(maxsize=128)
@@ -221,8 +144,6 @@ def _assignments(asked: Question, of: Target, is_changed: bool) -> Iterator[dict
         return
     letters = [letter for letter in asked.letters if letter not in known]
     taken = {*known.values(), *asked.pinned.values(), *(of.fixed - {"L"})}
-    if asked.literal and {"L", "ell"} <= taken:
-        taken.add("k")  # a stray letter is a mistake, and no third name for a size
     free = [role for role in roles if role not in taken]
     needs_eps = "eps" in free and bool(letters or not asked.settled)
     for chosen in permutations(free, len(letters)):
