@@ -263,6 +263,8 @@ class _Compiler:
 
     def _product(self, factors: list[int]) -> int:
         ordered = sorted(factors, key=self.scope.varying.__contains__) or [_ONE]
+        if (half := len(ordered) // 2) > _MAX_GROWTH // 4:
+            ordered = [self._product(ordered[:half]), self._product(ordered[half:])]
         return reduce(partial(self._arithmetic, operator.mul), ordered)
 
     def _quotient(self, top: list[int], bottom: list[int]) -> int:

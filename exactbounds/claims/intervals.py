@@ -44,7 +44,7 @@ class Interval:
     __rsub__ = _arithmetic(lambda a, b: b - a)
     __truediv__ = _arithmetic(operator.truediv)
     __rtruediv__ = _arithmetic(lambda a, b: b / a)
-    __eq__ = _comparison(operator.eq)  # type: ignore[assignment]
+    __eq__ = _comparison(operator.eq)
     __lt__ = _comparison(operator.lt)
     __le__ = _comparison(operator.le)
     __gt__ = _comparison(operator.gt)

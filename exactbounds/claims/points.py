@@ -52,7 +52,7 @@ class Space:
         relations = [link for relation in given for link in tree.conjuncts(relation)]
         self.definitions = _definitions(relations, symbols - rationals)
         self._computed = {name: compiled(value) for name, value in self.definitions.items()}
-        uses = Counter(name for link in relations for name in tree.free_symbols(link))
+        uses = Counter(name for relation in given for name in tree.free_symbols(relation))
         free = symbols - rationals - self._computed.keys()
         self.chosen = sorted(free, key=lambda name: (-uses[name], name))
         self.integers = [*self.chosen, *self._computed]

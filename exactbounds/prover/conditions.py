@@ -11,6 +11,7 @@ from exactbounds.claims.affine import Affine, as_affine
 from exactbounds.claims.evaluation import Evaluator
 from exactbounds.claims.operations import Budget
 from exactbounds.claims.points import Point, Space
+from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node
 from exactbounds.errors import ExactboundsError
 
@@ -19,6 +20,7 @@ _LEAST_SHARE = 0.3  # of the points where the claim holds, that a worthwhile con
 _SHARE_PER_TOKEN = 0.02  # a longer condition must keep this much more to come first
 _LEAST_POINTS = 4
 _MOST_JOINED = 3
+_CONTROL = parse("k == L - ell")  # papers leave this unsaid, so it comes first if it is enough
 
 
 class _Condition(NamedTuple):
@@ -46,7 +48,7 @@ def likely_conditions(
 
     def merit(condition: _Condition) -> float:
         tokens = sum(1 for relation in condition.relations for _ in tree.walk(relation))
-        return share(condition) - _SHARE_PER_TOKEN * tokens
+        return share(condition) - _SHARE_PER_TOKEN * tokens + (condition.relations == (_CONTROL,))
 
     least = max(_LEAST_SHARE * len(holding), _LEAST_POINTS)
     enough = [c for c in found if not c.missed and c.kept.bit_count() >= least]
@@ -163,5 +165,9 @@ def _joined(lossless: Sequence[_Condition]) -> list[_Condition]:
         best = min(lossless, key=lambda c: ((c.missed & missed).bit_count(), len(str(c.relations))))
         relations, missed = relations + best.relations, missed & best.missed
         if not missed:
-            return [_Condition(relations, best.kept, 0)] if len(relations) > 1 else []
+            return (
+                [_Condition(tuple(sorted(relations, key=str)), best.kept, 0)]
+                if len(relations) > 1
+                else []
+            )
     return []

@@ -60,7 +60,7 @@ def edits(node: Node) -> Iterator[Edit]:
 
     >>> from exactbounds.claims.text import parse
     >>> [edit.description for edit in edits(parse("C(n - 1, r)"))][:2]
-    ['with C(n - 1, r) changed to C(n, r)', 'with C(n - 1, r) changed to C(n - 2, r)']
+    ['with C(n - 1, r) changed to C(r, n - 1)', 'with C(n - 1, r) changed to C(n, r)']
     """
     changes = sorted(_changes(node, tree.free_symbols(node), False), key=lambda change: change[0])
     for changed in dict.fromkeys(changed for _, changed in changes):

@@ -62,7 +62,7 @@ def prove(
             verdict = closer
     if verdict.counterexample is None:
         return verdict
-    rest = min(_REPAIR_SECONDS, limit - (monotonic() - start))
+    rest = min(_REPAIR_SECONDS, limit - (monotonic() - start)) if is_timed else limit
     return replace(
         verdict, find_repairs=partial(find_repairs, problem, verdict.counterexample, rest, is_timed)
     )

@@ -7,7 +7,7 @@ depend on the machine or its load.
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle, islice, product
+from itertools import cycle, islice, permutations, product
 from math import inf
 from random import Random
 from time import monotonic
@@ -218,6 +218,9 @@ class Refuter:
                 step = 2**power
                 moved = {name: point[name] - max(-step, min(step, point[name])) for name in group}
                 yield from self._nearest({name: point[name] for name in chosen} | moved)
+        for (first, second), step in product(permutations(chosen, 2), (2, 3, 4)):  # along a line
+            moved = {first: point[first] - 1, second: point[second] - step}
+            yield from self._nearest({name: point[name] for name in chosen} | moved)
         yield from self.space.completions(point)
 
     def _weight(self, point: Point) -> tuple[object, ...]:

@@ -82,7 +82,16 @@ def _take_worker() -> _Worker:
         while (worker := _idle.pop()).process.poll() is not None:
             worker.stop()
         return worker
-    return _Worker()
+    try:
+        return _Worker()
+    except OSError as error:
+        raise _not_started() from error
+
+
+def _not_started() -> UnfinishedError:
+    return UnfinishedError(
+        f"cannot start a worker process with {sys.executable}; seconds=None works without one"
+    )
 
 
 def _from_worker(seconds: float, produce: object, args: tuple[object, ...]) -> Iterator[Any]:
@@ -99,9 +108,7 @@ def _from_worker(seconds: float, produce: object, args: tuple[object, ...]) -> I
         else:
             worker.stop()
     if not kind:
-        raise UnfinishedError(
-            f"cannot start a worker process with {sys.executable}; seconds=None works without one"
-        )
+        raise _not_started()
     if kind == "done" and content is not None:
         raise content
 

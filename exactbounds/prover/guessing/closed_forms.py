@@ -20,6 +20,7 @@ from exactbounds.prover.rewriting.atoms import opaque
 from exactbounds.prover.rewriting.polynomials import constant, symbol
 
 _MOST_WRITINGS = 200
+_REACH = 50
 _MOST_SLICES = 4
 _MOST_NESTING = 3
 
@@ -41,21 +42,27 @@ def closed_form(problem: Problem, nesting: int = 0) -> Node | None:
     table = _Table(problem)
     if not tree.free_symbols(problem.claim) or not table.rows:
         return tree.number(table.rows[0][1] if table.rows else 0)
-    for forms in _fits(Samples(problem)):
+    if (lines := _corrected(table, tree.Num(0), nesting)) is not None and all(
+        table.outcomes(lines)
+    ):
+        return lines
+    for forms in _fits(Samples(problem), nesting):
         if (form := _mended(table, forms, nesting)) is not None:
             return form
     return None if nesting else _by_parity(problem)
 
 
 class _Table:
-    """The values of the expression at small points, edges and all, and at some far ones."""
+    """The values of the expression at small points, edges and all, and at some larger ones."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         survey = Refuter(problem._replace(claim=tree.compare(problem.claim, "==", problem.claim)))
         survey.survey(QUICK)
         self.space, value = survey.space, compiled(problem.claim)
-        self.rows: list[tuple[Point, Value]] = [(point, value(point)) for point in survey.holding]
+        least = min(map(self.space.size, survey.holding), default=0)
+        near = (point for point in survey.holding if self.space.size(point) <= least + _REACH)
+        self.rows: list[tuple[Point, Value]] = [(point, value(point)) for point in near]
 
     def outcomes(self, form: Node) -> Iterator[bool | None]:
         """Whether the form is right at each point in turn; None where it has no value."""
@@ -78,17 +85,16 @@ class _Table:
         )
 
 
-def _fits(samples: Samples) -> Iterator[list[Node]]:
+def _fits(samples: Samples, nesting: int) -> Iterator[list[Node]]:
     """For each formula that fits the inside of the domain, the ways to write it."""
     if not samples.first:
-        yield [tree.Num(0)]
         return
     fits = [forms for s in hypergeometric_shapes(samples) if (forms := _fitted(samples, [s]))]
     ranks = zip_longest(*sorted(fits, key=lambda forms: size(forms[0])))
     yield [form for rank in ranks for form in rank if form is not None]
-    ends = [s for s in boundary_shapes(samples.expression) if samples.rows([shape_tree(s)], 1)]
+    ends = boundary_shapes(samples)
     yield _fitted(samples, ends)
-    if len(samples.integers) <= 2:
+    if len(samples.integers) <= 2 and not nesting:
         yield _fitted(samples, distinct([*ends, *_common_shapes(samples.integers)]))
 
 
@@ -113,7 +119,20 @@ def _fitted(samples: Samples, shapes: Sequence[Shape]) -> list[Node]:
     choices = [writings(top, relation.leading, s, samples)[:each] for top, s in reversed(pairs)]
     picks = sorted(product(*(range(len(choice)) for choice in choices)), key=sum)
     sums = ([choice[rank] for choice, rank in zip(choices, pick, strict=True)] for pick in picks)
-    return [tree.add(sorted(terms, key=lambda t: isinstance(t, tree.Neg))) for terms in sums]
+    return [_added(terms) for terms in sums]
+
+
+def _added(terms: list[Node]) -> Node:
+    """The sum with a positive term first, over one denominator if all terms have the same."""
+    terms = sorted(terms, key=lambda term: isinstance(term, tree.Neg))
+    sizes = [term.operand if isinstance(term, tree.Neg) else term for term in terms]
+    parts = [part for part in sizes if isinstance(part, tree.Div)]
+    if len(parts) < max(2, len(terms)) or len({part.denominator for part in parts}) > 1:
+        return tree.add(terms)
+    pairs = zip(terms, parts, strict=True)
+    return (
+        tree.add(p.numerator if t is p else -p.numerator for t, p in pairs) / parts[0].denominator
+    )
 
 
 def _mended(table: _Table, forms: Sequence[Node], nesting: int) -> Node | None:
@@ -125,7 +144,7 @@ def _mended(table: _Table, forms: Sequence[Node], nesting: int) -> Node | None:
         return None
     best = min(forms[:12], key=lambda form: len(table.points(form, False, None)))
     for form in _bracketed(table, best):
-        corrected = _corrected(table, form, nesting) if table.points(form, False) else form
+        corrected = _corrected(table, form, nesting)
         if corrected is None or table.points(corrected, False):
             continue
         if all(table.outcomes(corrected)):
@@ -146,6 +165,8 @@ def _corrected(table: _Table, form: Node, nesting: int) -> Node | None:
     wrong, names = table.points(form, False), table.space.chosen
     lines = [(name, "") for name in names] + list(combinations(names, 2))
     offsets = {(a, b): {point[a] - point.get(b, 0) for point in wrong} for a, b in lines}
+    if not wrong:
+        return form
     if nesting >= _MOST_NESTING or not lines:
         return None
     (name, other), found = min(offsets.items(), key=lambda item: len(item[1]))

@@ -74,7 +74,10 @@ def _with_factor(term: _Term, factor: Factor) -> Iterator[_Term]:
 def _by_falling_degree(value: Polynomial) -> Node:
     if all(len(monomial) <= 1 for monomial, _ in value.terms):
         return value.tree
-    return tree.add(Polynomial([t]).tree for t in sorted(value.terms, key=lambda t: -len(t[0])))
+    terms = sorted(value.terms, key=lambda term: -len(term[0]))
+    if terms[0][1] < 0:
+        terms.sort(key=lambda term: term[1] < 0)
+    return tree.add(Polynomial([term]).tree for term in terms)
 
 
 def _written(term: _Term, samples: Samples) -> Node:

@@ -1,8 +1,10 @@
 """A linear recurrence for an expression, in one of its integer symbols."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from fractions import Fraction
-from math import lcm
+from functools import reduce
+from math import lcm, prod
+from operator import and_
 from typing import NamedTuple
 
 from exactbounds.claims import tree
@@ -18,7 +20,7 @@ from exactbounds.prover.guessing.relations import (
 from exactbounds.prover.guessing.shapes import Shape, boundary_shapes, shape_tree
 from exactbounds.prover.problem import Problem
 from exactbounds.prover.rewriting.atoms import polynomial
-from exactbounds.prover.rewriting.polynomials import ONE
+from exactbounds.prover.rewriting.polynomials import ONE, Polynomial
 
 
 class Recurrence(NamedTuple):
@@ -34,7 +36,7 @@ def recurrences(problem: Problem) -> Iterator[Recurrence]:
     if not is_guessable(problem):
         return
     samples = Samples(problem)
-    ends = [s for s in boundary_shapes(problem.claim) if samples.rows([shape_tree(s)], 1)]
+    ends = boundary_shapes(samples)
     names = list(samples.integers)
     for order in range(1, MAX_ORDER + 1):
         for name, shapes in [(name, shapes) for shapes in ([], ends) for name in names]:
@@ -49,12 +51,12 @@ def _recurrence(
     problem: Problem, samples: Samples, name: str, relation: Relation, shapes: list[Shape]
 ) -> Recurrence:
     order = len(relation.coefficients) - len(shapes)
-    parts = [relation.leading, *relation.coefficients]
-    scale = lcm(*(Fraction(part.content).denominator for part in parts))
-    scale *= samples.sign(relation.leading.tree) or 1
-    leading, *factors = (writings(p * scale, ONE, (), samples)[0] if p else None for p in parts)
+    parts = [relation.leading, *relation.coefficients[:order]]
+    unit = _common_factor([part for part in parts if part])
+    unit *= samples.sign(relation.leading.tree / unit.tree) or 1
+    leading, *factors = (writings(p, unit, (), samples)[0] if p else None for p in parts)
     pairs = zip(relation.coefficients[order:], shapes, strict=True)
-    free = [writings(p * scale, ONE, shape, samples)[0] for p, shape in pairs if p]
+    free = [writings(p, unit, shape, samples)[0] for p, shape in pairs if p]
 
     def equation(value: Callable[[int], Node]) -> Node:
         terms = [_scaled(c, value(j)) for j, c in enumerate(factors[:order]) if c is not None]
@@ -65,6 +67,12 @@ def _recurrence(
     claim = equation(lambda j: _shifted(problem.claim, name, j))
     raised = [_shifted(link, name, order) for link in _limits_above(problem, name)]
     return Recurrence(name, shown, problem._replace(claim=claim, given=(*problem.given, *raised)))
+
+
+def _common_factor(parts: list[Polynomial]) -> Polynomial:
+    shared = reduce(and_, (Counter(part.factored()[1]) for part in parts))
+    denominator = lcm(*(part.content.denominator for part in parts))
+    return prod(shared.elements(), start=ONE) / denominator
 
 
 def _limits_above(problem: Problem, name: str) -> Iterator[Node]:

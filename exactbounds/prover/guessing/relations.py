@@ -26,6 +26,7 @@ MAX_ORDER = 4
 _PRIME = 2**62 - 57
 _DEGREES = (0, 1, 2, 3, 4, 5, 7, 10, 14)
 _MAX_UNKNOWNS = 450
+_MAX_UNKNOWNS_ON_A_LINE = 64  # with one symbol, each further sample is a longer sum
 _SPARE_ROWS = 8
 _MAX_HEIGHT = 2**48  # a longer fraction is what a residue gives by chance
 _MAX_MISSES = 300
@@ -69,6 +70,11 @@ class Samples:
         balance = sum((value > 0) - (value < 0) for value in values)
         return (balance > 0) - (balance < 0)
 
+    def is_live(self, node: Node) -> bool:
+        """Whether the tree has a value other than 0 at a fair part of the samples."""
+        values = [self._value(compiled(node), point) for point in self.first]
+        return 4 * sum(map(bool, values)) > len(values)
+
     def rows(self, nodes: Sequence[Node], count: int) -> list[tuple[Point, list[int]]]:
         """Up to `count` points at which all the trees have values, with those modulo the prime."""
         found = []
@@ -100,7 +106,7 @@ class Samples:
         evaluator, misses = compiled(self.expression), 0
         while misses < _MAX_MISSES:
             spread = len(self._points) ** (1 / max(1, len(self.integers)))
-            point = self._space.far(int(14 + 1.5 * spread + misses / 8), self._rng)
+            point = self._space.far(int(14 + 1.1 * spread + misses / 8), self._rng)
             misses += 1
             if point is None or not self._is_inside(point := self._generic(point)):
                 continue
@@ -134,7 +140,7 @@ def find_relation(samples: Samples, target: Node, basis: Sequence[Node]) -> Rela
     """The relation of least degree that all samples satisfy, with a few to spare."""
     for d in _DEGREES:
         unknowns = (len(basis) + 1) * comb(len(samples.symbols) + d, d)
-        if unknowns > _MAX_UNKNOWNS:
+        if unknowns > min(_MAX_UNKNOWNS, _MAX_UNKNOWNS_ON_A_LINE * len(samples.symbols) ** 2):
             break
         rows = samples.rows([*basis, target], unknowns + _SPARE_ROWS)
         if len(rows) < unknowns + _SPARE_ROWS:
@@ -150,10 +156,7 @@ def find_relation(samples: Samples, target: Node, basis: Sequence[Node]) -> Rela
 
 
 def _solved(rows: list[tuple[Point, list[int]]], monomials: list[Monomial]) -> Relation | None:
-    """The columns are monomial * function, the target's last: find the first that is dependent.
-
-    A factor shared by all coefficients only marks the samples that did not fit.
-    """
+    """The columns are monomial * function, the target's last: find the first that is dependent."""
     table = []
     for point, residues in rows:
         at = {name: _residue(value) for name, value in point.items()}
@@ -173,8 +176,7 @@ def _solved(rows: list[tuple[Point, list[int]]], monomials: list[Monomial]) -> R
                 Polynomial((m, weights.get(start + i, 0)) for i, m in enumerate(monomials))
                 for start in range(0, width, size)
             )
-            shared = set.intersection(*(set(p.factored()[1]) for p in (last, *parts) if p))
-            return Relation(-last, tuple(parts)) if any(parts) and not shared else None
+            return Relation(-last, tuple(parts)) if any(parts) else None
     return None
 
 

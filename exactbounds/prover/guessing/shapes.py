@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
+from exactbounds.prover.guessing.relations import Samples
 from exactbounds.prover.rewriting.atoms import opaque, polynomial
 from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial
 
@@ -74,9 +75,11 @@ def distinct(shapes: Iterable[Shape]) -> list[Shape]:
     return list(found.values())
 
 
-def boundary_shapes(expression: Node) -> list[Shape]:
+def boundary_shapes(samples: Samples) -> list[Shape]:
     """The shapes of the first and last terms of each sum, of which a telescoping sum is made."""
-    return distinct([(), *_shapes(expression)])
+    return distinct(
+        [(), *(s for s in _shapes(samples.expression) if samples.is_live(shape_tree(s)))]
+    )
 
 
 def _shapes(node: Node) -> list[Shape]:
