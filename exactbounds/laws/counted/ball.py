@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from gmpy2 import mpq, mpz
 
-from exactbounds.exact.binomials import binomial_bits, binomial_row, binomial_sum
+from exactbounds.exact.binomials import MAX_BITS, binomial_bits, binomial_row, binomial_sum
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.filling import Choice, FillingLaw, Member
 from exactbounds.laws.counted.forms import Ball, Key
@@ -35,7 +35,7 @@ class BallLaw(FillingLaw[Ball]):
     def members(self) -> Iterator[Member]:
         centre, _, most, _ = self.form
         values = range(self._best, min(centre, most) + 1)
-        require_room("the selection", len(values))
+        require_room("the selection", values.stop - values.start)
         tops = [self._most_u(t, self.L - centre) for t in values]
         require_room("the selection", sum(tops))
         return ((t, u) for t, top in zip(values, tops, strict=True) for u in range(top + 1))
@@ -78,7 +78,7 @@ class BallLaw(FillingLaw[Ball]):
         most_u = min(radius, most - self._best, self.splits.k)
         first = min(centre, most) - self._best + 1
         bits = binomial_bits(self.splits.k, min(most_u, self.splits.k // 2))
-        return len(self._free_of_errors), first, most_u + 1, int(bits) + first
+        return len(self._free_of_errors), first, most_u + 1, int(min(bits, MAX_BITS)) + first
 
     def ties(self) -> tuple[int, int]:
         values, first, second, bits = self._extent()
@@ -87,11 +87,10 @@ class BallLaw(FillingLaw[Ball]):
     @property
     def _free_of_errors(self) -> range:
         """The s for which some member has no training error."""
-        return range(self.block.low, min(self.form.radius, self.block.high) + 1)
+        return self.block.values(last=self.form.radius)
 
     def _require_time_for_sums(self) -> None:
         values, first, second, bits = self._extent()
-        require_time("the law of the ball", 5 * values)
         if self.method == "randomized" and first > 1:
             require_time("the law of the ball", values * (first + second) * (3 + bits // 200), bits)
             require_room("the law of the ball", second, bits)

@@ -49,13 +49,9 @@ def _along_rows(
 ) -> mpq:
     """For dense rows: given s, Y**q has probability ff(room, q) / ff(N, q), with ff falling."""
     N = fixed.splits.L - fixed.m
-    bits = degree * N.bit_length()
-    require_time(
-        "the tail",
-        len(rows) * degree,
-        10 * denominator.bit_length() + 100 * degree.bit_length() ** 2,
-    )
-    require_room("the tail", len(rows), bits)
+    per_term = 10 * denominator.bit_length() + 100 * degree.bit_length() ** 2  # as measured
+    require_time("the tail", len(rows) * degree, per_term)
+    require_room("the tail", len(rows), degree * N.bit_length())
     q = [*range(N, N - degree, -1), 1]
     weights: list[mpz] = []
     for s, row in zip(values, rows, strict=True):

@@ -43,7 +43,7 @@ class FillingLaw(CountedLaw[F]):
     @cached_property
     def values(self) -> range:
         """The possible s."""
-        return range(self.block.low, self.block.high + 1)
+        return self.block.values()
 
     @abstractmethod
     def choice(self, s: int) -> Choice:
@@ -55,30 +55,24 @@ class FillingLaw(CountedLaw[F]):
 
     @abstractmethod
     def ties(self) -> tuple[int, int]:
-        """For the randomized method: about how many (s, t, u) share a choice, and the bits of
-        their ways.
-        """
+        """About how many (s, t, u) a random choice is among, and the bits of their ways."""
 
     def _choices(self, what: str) -> Iterator[tuple[int, Choice]]:
         count, bits = self.ties() if self.method == "randomized" else (0, 0)
-        require_time(what, 5 * len(self.values))
         require_time(what, 5 * count, bits + self.block.total.bit_length())
         require_room(what, count, bits + self.block.total.bit_length())
         return ((s, self.choice(s)) for s in self.values)
 
     def count(self) -> Counts:
         require_room("the joint law", len(self.values), self.block.total.bit_length())
-        choices = [
-            (s, train, ways, sum(ways.values()))
-            for s, (train, ways) in self._choices("the joint law")
-        ]
-        denominator = common_denominator((total for *_, total in choices), len(choices))
-        cells: dict[tuple[int, int], mpz] = defaultdict(mpz)
-        shared = sum(len(ways) for _, _, ways, _ in choices)
+        choices = [choice for _, choice in self._choices("the joint law")]
+        totals = [sum(ways.values()) for _, ways in choices]
+        denominator = common_denominator(totals, len(totals))
+        shared = sum(len(ways) for _, ways in choices)
         require_time("the joint law", shared, 10 * denominator.bit_length())
-        for (_, train, ways, total), mass in zip(
-            choices, self.block.counts(self.values), strict=True
-        ):
+        cells: dict[tuple[int, int], mpz] = defaultdict(mpz)
+        masses = self.block.counts(self.values)
+        for (train, ways), total, mass in zip(choices, totals, masses, strict=True):
             by_errors: dict[int, Integer] = defaultdict(int)
             for member, number in ways.items():
                 by_errors[sum(member)] += number
@@ -105,7 +99,6 @@ class FillingLaw(CountedLaw[F]):
         return {member: exact_sum(each) / self.block.total for member, each in parts.items()}
 
     def mean(self) -> mpq:
-        require_time("the mean", 5 * len(self.values))
         means = [self.scaled_mean(s) for s in self.values]
         return self.average(self.values, means) / (self.ell * self.splits.k)
 

@@ -97,7 +97,7 @@ class _LowestLaw(_IntervalLaw):
         # where edge(i) = C(m, z) C(size, i - z).
         first, z = z + size - low + 1, min(z, m)
         values = range(z + size, first - 1, -1)
-        require_room("the tail", len(values), m + size)
+        require_room("the tail", values.start - values.stop, m + size)
         scale, patterns = scale_for(self.splits, 0, m + size), [edge := binomial(m, z)]
         for i in values[1:]:
             edge = divexact(edge * (i + 1 - z), size - i + z)

@@ -44,6 +44,9 @@ class CountedLaw(FamilyLaw, Generic[F]):
         super().__init__(family, splits, method)
         self.form, self.fixed = cast(F, self.shape.form), Marked(splits, self.m)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.setting,)  # what is computed so far cannot all be pickled
+
     @abstractmethod
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
         """`shares` under the form's own keys. Every key is there, even if its share is 0."""
@@ -144,7 +147,7 @@ class EventLaw(CountedLaw[F]):
     @cached_property
     def _conditionals(self) -> list[tuple[int, Mapping[Outcome, mpz], mpz]]:
         """For each number s of fixed errors in training: s, the counts given s, and their total."""
-        values = range(self.fixed.low, self.fixed.high + 1)
+        values = self.fixed.values()
         outcomes, operations, degree, denominator = self.extent()
 
         def rest(s: int) -> Scale:
@@ -178,7 +181,7 @@ class EventLaw(CountedLaw[F]):
             return super().joint()
         # Each cell is one product of a long fraction and a short one, which is quick to reduce.
         joint = {}
-        masses = self.fixed.counts(range(self.fixed.low, self.fixed.high + 1))
+        masses = self.fixed.counts(self.fixed.values())
         for (s, counts, total), count in zip(rows, masses, strict=True):
             mass = mpq(count, self.fixed.total)
             for outcome in sorted(filter(counts.__getitem__, counts)):

@@ -12,6 +12,7 @@ from exactbounds.exact.series import Integer
 from exactbounds.exact.splits import Splits
 from exactbounds.exact.tails import shorter_first, support
 from exactbounds.exact.walker import TailWalker
+from exactbounds.laws.counted.effort import require_room
 from exactbounds.laws.counted.scale import Point, Scale
 
 _NEAR = 24
@@ -33,6 +34,12 @@ class Marked:
         """The denominator of the counts."""
         self._total = self._total or binomial(self.splits.L, self._drawn)
         return self._total
+
+    def values(self, first: int = 0, last: int | None = None) -> range:
+        """The possible s between these, unless they are too many to go through."""
+        first, last = max(first, self.low), self.high if last is None else min(last, self.high)
+        require_room("the law", last - first + 1)
+        return range(first, last + 1)
 
     def count_up_to(self, z: int, scale: Scale | None = None) -> mpz:
         """P[s <= z], out of `total` or in the given scale."""

@@ -39,6 +39,7 @@ class Profile(ABC):
     def exact(self, last: int) -> list[Row]:
         """P[the level is d] for each d <= last."""
         last = min(last, self.top)
+        require_room("the law", last)
         levels = range(1, min(last + 1, self.top) + 1)
         self.prepare(levels)
         rows = [{0: self.denominator}, *map(self.reach, levels), {}]
@@ -46,6 +47,7 @@ class Profile(ABC):
 
     def mean(self) -> Row:
         """The mean level."""
+        require_room("the law", self.top)
         levels = range(1, self.top + 1)
         self.prepare(levels)
         return combined((1, self.reach(level)) for level in levels)

@@ -35,9 +35,9 @@ class RandomChainsLaw(StarLaw):
         require_time("the law", 5 * levels, scale.total.bit_length())
         return scale
 
-    def _are_many(self, levels: Sequence[int]) -> bool:
+    def _are_many(self, levels: int) -> bool:
         chains = len(self.lengths)
-        return chains == 1 or (chains > 1 and len(levels) > _LEVELS_PER_CHAIN * chains)
+        return chains == 1 or (chains > 1 and levels > _LEVELS_PER_CHAIN * chains)
 
     def error_counts(self) -> Sequence[int]:
         return range(self.m, self.m + max(self.lengths, default=0) + 1)
@@ -46,7 +46,7 @@ class RandomChainsLaw(StarLaw):
         values, levels = self.band(eps, max(self.lengths, default=0), 1)
         if not values:
             return self.fixed.up_to(values.start - 1)
-        if not self._are_many(levels):
+        if not self._are_many(len(levels)):
             return super().tail(eps)
         scale = self.scale(self.m)
         below = self.fixed.count_up_to(values.start - 1, scale)
@@ -57,11 +57,11 @@ class RandomChainsLaw(StarLaw):
         return reach_sum(scale, self.m, self.lengths, values, levels)
 
     def mean(self) -> mpq:
-        levels = range(1, max(self.lengths, default=0) + 1)
-        if not self._are_many(levels):
+        longest = max(self.lengths, default=0)
+        if len(self.form.stars[0].lengths) == 1 or not self._are_many(longest):
             return super().mean()
         scale = self.scale(0)
-        count = reach_sum(scale, 0, self.lengths, [0] * len(levels), levels)
+        count = reach_sum(scale, 0, self.lengths, [0] * longest, range(1, longest + 1))
         return count / (scale.total * self.splits.k)
 
 
@@ -74,10 +74,6 @@ class RandomChainLaw(RandomChainsLaw):
     @cached_property
     def _common(self) -> mpz:
         return lcm_up_to(sum(self.lengths) + 1)
-
-    def mean(self) -> mpq:
-        """Half of the pessimistic method's, since the level is uniform up to the run."""
-        return StarLaw(self.setting._replace(method="pessimistic")).mean() / 2
 
     def band_count(self, scale: Scale, values: range, levels: Sequence[int]) -> mpq:
         """Level d is reached with probability Y**d - d P[level d is chosen]."""

@@ -11,8 +11,8 @@ from functools import cached_property
 
 from gmpy2 import mpq
 
+from exactbounds.exact.tails import mass
 from exactbounds.laws.counted.bands import band_sum
-from exactbounds.laws.counted.effort import require_room
 from exactbounds.laws.counted.events import Events, Outcome
 from exactbounds.laws.counted.forms import Key, Star, Stars
 from exactbounds.laws.counted.general import whole_law
@@ -57,15 +57,10 @@ class StarLaw(EventLaw[Stars]):
         Every s below the band overfits, also when the band is empty.
         """
         splits, m = self.splits, self.m
-        first = max(splits.threshold(m, eps) + 1, self.fixed.low)
-        if not top:
-            return range(first, first), []
-        # With control errors <= k, delta <= 1 - s/ell.
-        last = min(
-            splits.threshold(m + top * step, eps), self.fixed.high, (1 - eps) * self.ell // 1
-        )
-        values = range(first, int(last) + 1)
-        require_room("the tail", len(values))
+        first = splits.threshold(m, eps) + 1
+        # Since control/k <= 1, nothing overfits with s/ell > 1 - eps.
+        last = min(splits.threshold(m + top * step, eps), int((1 - eps) * self.ell // 1))
+        values = self.fixed.values(first, last)
         # The level is ceiling((eps k + s L/ell - m) / step), over one denominator.
         a, b = int(eps.numerator), int(eps.denominator)
         start, slope, unit = (m * b - a * splits.k) * self.ell, self.L * b, self.ell * b * step
@@ -73,6 +68,8 @@ class StarLaw(EventLaw[Stars]):
 
     def tail(self, eps: mpq) -> mpq:
         profile = self.profile
+        if not profile.top:
+            return self.fixed.up_to(self.splits.threshold(self.m, eps))
         values, levels = self.band(eps, profile.top, profile.step)
         if not values:
             return self.fixed.up_to(values.start - 1)
@@ -86,15 +83,22 @@ class StarLaw(EventLaw[Stars]):
         return Events(polynomials, profile.denominator)
 
     def mean(self) -> mpq:
-        if self.form.cap is None:  # the mean adds over the stars
-            profiles = [(self.axis(star), n) for star, n in Counter(self.stars()).items()]
-        else:
-            profiles = [(self.profile, 1)]
-        total = mpq(0)
-        for profile, copies in profiles:
-            polynomials = {Outcome((), 0, profile.step): in_Y(profile.mean())}
-            total += copies * self.mean_of(Events(polynomials, profile.denominator))
-        return total
+        if self.form.cap is not None:
+            return self._mean_with(self.profile)
+        stars = Counter(self.stars()).items()
+        return sum((copies * self._mean_of_star(star) for star, copies in stars), mpq(0))
+
+    def _mean_of_star(self, star: Star) -> mpq:
+        if star.step > 1 or len(star.lengths) > 1:
+            return self._mean_with(self.axis(star))
+        # One chain: the sum of Y**d over 1 <= d <= D telescopes. A random level is half of it.
+        (D,), k = star.lengths, self.splits.k
+        beyond = (k - D) * mass(self.L, self.ell, D, 0) if k > D else 0
+        return (k - beyond) / mpq((self.ell + 1) * k * (2 if self.method == "randomized" else 1))
+
+    def _mean_with(self, profile: Profile) -> mpq:
+        polynomials = {Outcome((), 0, profile.step): in_Y(profile.mean())}
+        return self.mean_of(Events(polynomials, profile.denominator))
 
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
         classes = member_classes(self.form, self.stars(), self.method)

@@ -1,5 +1,6 @@
 """The fast routes, at sizes that enumeration cannot reach, against slower twins."""
 
+import pickle
 import random
 import subprocess
 import sys
@@ -199,6 +200,11 @@ def test_a_numeric_law_loads_neither_sympy_nor_numpy():
         "sys.exit(bool({'sympy', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_a_law_that_has_been_used_still_pickles():
+    law = eb.overfitting(eb.family("unimodal-net", L=20, m=2, D=2, h=2), 10, "randomized")
+    assert law.Q("0.1") == pickle.loads(pickle.dumps(law)).Q("0.1")
 
 
 def test_eps_may_stay_a_symbol():
