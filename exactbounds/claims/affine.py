@@ -71,11 +71,15 @@ class Affine:
 
     def substitute(self, values: Mapping[str, Affine | int]) -> Affine:
         """Put forms or numbers for some of the variables, all at once."""
-        total = Affine(tuple(term for term in self.terms if term[0] not in values), self.constant)
+        if not any(name in values for name, _ in self.terms):
+            return self
+        table, constant = {name: c for name, c in self.terms if name not in values}, self.constant
         for name, c in self.terms:
-            if name in values:
-                total += values[name] * c
-        return total
+            value = values.get(name, 0)
+            constant += c * (value if isinstance(value, int) else value.constant)
+            for other, slope in () if isinstance(value, int) else value.terms:
+                table[other] = table.get(other, 0) + c * slope
+        return Affine.build(table, constant)
 
     def tree(self) -> Node:
         """The form as a tree: what is added, then what is subtracted, then the constant."""
