@@ -8,8 +8,8 @@ from functools import lru_cache
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import NO_ROWS, Domain, Rows, tight
 from exactbounds.prover.kernel.limits import MAX_TERMS, check_size
-from exactbounds.prover.kernel.polynomials import ZERO, Polynomial
-from exactbounds.prover.kernel.terms import Term
+from exactbounds.prover.kernel.polynomials import ZERO
+from exactbounds.prover.kernel.terms import Term, collected
 from exactbounds.prover.kernel.tidying import THIN, cancelled, rising, tidied
 
 _WIDEST_GAP = 64
@@ -46,10 +46,7 @@ def class_of(term: Term, domain: Domain) -> Hashable:
 def _added(terms: tuple[Term, ...], domain: Domain, width: int) -> tuple[Term, ...]:
     if len(terms) == 1:
         return terms
-    alike: dict[Term, Polynomial] = defaultdict(lambda: ZERO)
-    for term in terms:
-        alike[replace(term, poly=ZERO)] += term.poly
-    cells = _by_cells([replace(t, poly=poly) for t, poly in alike.items() if poly], domain, NO_ROWS)
+    cells = _by_cells(collected(terms), domain, NO_ROWS)
     return tuple(part for term in cells for part in tidied(term, domain, width))
 
 

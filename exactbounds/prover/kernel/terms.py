@@ -7,6 +7,7 @@ Nothing is ever divided, so there are no poles and no boundary formulas.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +15,7 @@ from functools import cached_property
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import NO_ROWS, Condition, Domain, Rows, Signs, times
 from exactbounds.prover.kernel.limits import MAX_INDICES, MAX_TERMS, check_size, check_time
-from exactbounds.prover.kernel.polynomials import ONE, Operand, Polynomial, polynomial
+from exactbounds.prover.kernel.polynomials import ONE, ZERO, Operand, Polynomial, polynomial
 
 MINUS_ONE = polynomial(-1)
 
@@ -144,6 +145,15 @@ def multiply(first: Sequence[Term], second: Sequence[Term]) -> list[Term]:
     """The product of two sums of terms, multiplied out."""
     check_size(len(first) * len(second), MAX_TERMS, "terms")
     return [a.times(b) for a in first for b in second]
+
+
+def collected(terms: Iterable[Term]) -> list[Term]:
+    """Add up the terms that differ only in their polynomials and the order of their factors."""
+    alike: dict[Term, Polynomial] = defaultdict(lambda: ZERO)
+    for term in terms:
+        f, g, powers = tuple(sorted(term.f)), tuple(sorted(term.g)), tuple(sorted(term.powers))
+        alike[replace(term, poly=ZERO, f=f, g=g, powers=powers)] += term.poly
+    return [replace(term, poly=poly) for term, poly in alike.items() if poly]
 
 
 def binomial(n: Affine, r: Affine) -> Term:

@@ -1,8 +1,7 @@
 """Trees as terms, and hypotheses as domains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine
@@ -15,6 +14,7 @@ from exactbounds.prover.kernel.products import range_product
 from exactbounds.prover.kernel.terms import (
     Term,
     binomial,
+    collected,
     inverse,
     inverse_binomial,
     multiply,
@@ -74,9 +74,11 @@ class Translator(PieceReader):
                 check_size(len(terms), MAX_TERMS, "terms")
                 return terms
             case tree.Mul(factors):
-                return reduce(multiply, (self.terms(factor, scope) for factor in factors))
+                return self._product_of((self.terms(factor, scope) for factor in factors), scope)
             case tree.Div(top, bottom):
-                return multiply(self.terms(top, scope), self._reciprocal(bottom, scope))
+                return self._product_of(
+                    [self.terms(top, scope), self._reciprocal(bottom, scope)], scope
+                )
             case tree.Pow():
                 return self._power(node, scope)
             case tree.Fold():
@@ -93,6 +95,18 @@ class Translator(PieceReader):
                 tail = tree.Sum(mass, _TAIL_INDEX, tree.Num(0), tree.call("floor", z))
                 return self._sum(tail, scope)
         return self._rational(node, scope)
+
+    def _product_of(self, factors: Iterable[list[Term]], scope: Scope) -> list[Term]:
+        """Multiply out. Terms that are 0 are left out, and those that are alike are added."""
+        terms = [Term()]
+        for factor in factors:
+            crowded = len(terms) > 1 and len(factor) > 1
+            terms = multiply(terms, factor)
+            if crowded:
+                terms = [
+                    t for t in collected(terms) if not self.domain.excludes(scope.rows | t.region)
+                ]
+        return terms
 
     def _rational(self, node: Node, scope: Scope) -> list[Term]:
         terms = []
@@ -127,7 +141,7 @@ class Translator(PieceReader):
             case tree.Neg(operand):
                 return [term.scaled(-1) for term in self._reciprocal(operand, scope)]
             case tree.Mul(factors):
-                return reduce(multiply, (self._reciprocal(factor, scope) for factor in factors))
+                return self._product_of((self._reciprocal(f, scope) for f in factors), scope)
             case tree.Div(top, bottom):
                 self._reciprocal(bottom, scope)
                 return self.terms(bottom / top, scope)
@@ -154,7 +168,7 @@ class Translator(PieceReader):
             read = self.terms if exponent.constant >= 0 else self._reciprocal
             base = read(node.base, inner)
             check_size(abs(exponent.constant), MAX_DEGREE, "as an exponent")
-            terms += _on(cell, reduce(multiply, [base] * abs(exponent.constant), [Term()]))
+            terms += _on(cell, self._product_of([base] * abs(exponent.constant), inner))
         return terms
 
     def _symbolic_power(self, node: tree.Pow, exponent: Affine, scope: Scope) -> list[Term]:
@@ -194,7 +208,7 @@ class Translator(PieceReader):
         for value in range(lo, hi + 1):
             indices = {**scope.indices, node.index: Affine(constant=value)}
             body = self.terms(node.body, replace(scope, indices=indices))
-            terms = terms + body if is_sum else multiply(terms, body)
+            terms = terms + body if is_sum else self._product_of([terms, body], scope)
             check_size(len(terms), MAX_TERMS, "terms")
         return terms
 
@@ -246,6 +260,8 @@ def order_for(node: tree.Call, chosen: Node) -> list[tuple[Node, Node]]:
 
 def _on(cell: Cell, terms: list[Term]) -> list[Term]:
     """The terms times the indicator of the cell."""
+    if cell == Cell():
+        return terms
     indicator = Term(region=cell.rows, guards=cell.guards)
     return [term.times(indicator).summed(sorted(cell.floors)) for term in terms]
 

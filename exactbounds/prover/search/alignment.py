@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice, product
+from operator import itemgetter
+from typing import TypeAlias
 
 from flint import fmpz_mat
 
@@ -18,18 +20,16 @@ from exactbounds.prover.kernel.tidying import THIN, tidied
 from exactbounds.prover.search.splitting import has_index
 from exactbounds.prover.search.steps import Plan, deepest, move, outcome, weight
 
-_MOST_BASES = 2000
+_Anchor: TypeAlias = tuple[int | str, Affine]
+
+_MOST_BASES = 4
+_MOST_CHOICES = 1000
 _MOST_TRIALS = 3
 
 
 def by_cancelling(goal: TermGoal) -> Iterator[Plan]:
     """The moves that leave fewer sums of the greatest depth."""
-    before = weight(goal)
-    for plan, after in _trials(goal):
-        if (weight(after).depth, weight(after).terms) < (before.depth, before.terms) and (
-            weight(after) < before
-        ):
-            yield plan
+    return (plan for plan, after in _trials(goal) if weight(after).is_below(weight(goal)))
 
 
 def by_aligning(goal: TermGoal) -> Iterator[Plan]:
@@ -46,14 +46,33 @@ def _trials(goal: TermGoal) -> Iterator[tuple[Plan, TermGoal]]:
                 yield plan, after
 
 
-def _anchors(term: Term) -> list[tuple[int, Affine]]:
-    """The arguments that any change of indices must carry over, each with its net count."""
+def _anchors(term: Term) -> list[_Anchor]:
+    """The forms that a change of indices should carry over, each with its role, the surest first.
+
+    The role of a factorial's argument is its net count, which no change can alter.
+    """
     net = Counter(a.terms for a in term.f)
     net.subtract(b.terms for b in term.g)
-    forms = sorted({form for form in term.f + term.g if has_index(form.names)})
-    bases = [b.affine for b, e in term.powers if e.terms and has_index(b.degrees)]
-    anchors = [(net[form.terms], form) for form in forms if net[form.terms]]
-    return anchors + [(0, base) for base in bases if base is not None]
+    anchors: list[_Anchor] = [(net[a.terms], a) for a in sorted({*term.f, *term.g}) if net[a.terms]]
+    anchors += [("base", b.affine) for b, e in term.powers if e.terms and b.affine is not None]
+    anchors += [("pole", a) for a in sorted(set(term.f)) if not net[a.terms]]
+    anchors += [("edge", row) for row in sorted(term.region)]
+    return [anchor for anchor in anchors if has_index(anchor[1].names)]
+
+
+def _bases(anchors: list[_Anchor], term: Term) -> list[tuple[_Anchor, ...]]:
+    """Sets of anchors that determine the indices, with as few edges and poles as can be."""
+    bases = [
+        (sum(isinstance(role, str) + (role == "edge") for role, _ in basis), basis)
+        for basis in islice(combinations(anchors, term.depth), _MOST_CHOICES)
+    ]
+    usable = (pair for pair in sorted(bases, key=itemgetter(0)) if _is_basis(pair[1], term))
+    first = list(islice(usable, _MOST_BASES))
+    return [basis for doubt, basis in first if doubt == first[0][0]]
+
+
+def _is_basis(anchors: Sequence[_Anchor], term: Term) -> bool:
+    return bool(_matrix([form for _, form in anchors], term).det())
 
 
 def _matrix(forms: Sequence[Affine], term: Term) -> fmpz_mat:
@@ -66,18 +85,12 @@ def _maps(term: Term, target: Term, domain: Domain) -> list[list[Affine]]:
     ours, theirs = _anchors(term), _anchors(target)
     if _profile(ours) != _profile(theirs):
         return []
-    bases = [
-        basis
-        for basis in combinations(theirs, term.depth)
-        if _matrix([form for _, form in basis], target).det()
-    ]
     skeleton, wanted = replace(term, poly=ONE), class_of(target, domain)
     found: dict[tuple[Affine, ...], int] = {}
-    for basis in bases[:4]:
-        for chosen in islice(permutations(ours, term.depth), _MOST_BASES):
-            if [net for net, _ in chosen] != [net for net, _ in basis]:
-                continue
-            images = _solved([a for _, a in chosen], [b for _, b in basis], term)
+    for basis in _bases(theirs, target):
+        choices = [[form for kind, form in ours if kind == role] for role, _ in basis]
+        for chosen in islice(product(*choices), _MOST_CHOICES):
+            images = _solved(chosen, [form for _, form in basis], term)
             if images is None or images in found:
                 continue
             moved = skeleton.substitute(dict(zip(term.indices, images, strict=True)))
@@ -89,8 +102,8 @@ def _maps(term: Term, target: Term, domain: Domain) -> list[list[Affine]]:
     return [list(images) for images in sorted(found, key=found.__getitem__)[:_MOST_TRIALS]]
 
 
-def _profile(anchors: list[tuple[int, Affine]]) -> list[int]:
-    return sorted({form.terms: net for net, form in anchors}.values())
+def _profile(anchors: list[_Anchor]) -> list[int]:
+    return sorted({form.terms: role for role, form in anchors if isinstance(role, int)}.values())
 
 
 def _factorial_class(term: Term) -> object:
@@ -103,7 +116,9 @@ def _distance(moved: Term, target: Term) -> int:
     return len(moved.support ^ target.support) + len(edges)
 
 
-def _solved(ours: list[Affine], theirs: list[Affine], term: Term) -> tuple[Affine, ...] | None:
+def _solved(
+    ours: Sequence[Affine], theirs: Sequence[Affine], term: Term
+) -> tuple[Affine, ...] | None:
     """The bijection of the indices that turns our forms into theirs, if there is one."""
     matrix = _matrix(ours, term)
     if abs(matrix.det()) != abs(_matrix(theirs, term).det()):

@@ -31,9 +31,9 @@ def plans(goal: TreeGoal) -> Iterator[Plan]:
     yield from islice(contradictions(goal), 1)
     if len(conjuncts(goal.claim)) > 1:
         yield [step("each")]
-    elif (error := obstacle(goal)) is None:
-        yield [step("translate")]
-    else:
+        return
+    yield [step("translate")]
+    if (error := obstacle(goal)) is not None:
         yield from islice(hidden_contradictions(goal), 1)
         yield from _detours(goal, error)
         yield from islice(narrow_domain(goal), 1)

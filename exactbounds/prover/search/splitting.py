@@ -10,6 +10,7 @@ from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import Polynomial, polynomial
 from exactbounds.prover.kernel.terms import MINUS_ONE, Term, index, is_index
 from exactbounds.prover.shadows import shadow
+from exactbounds.prover.kernel.tidying import THIN
 from exactbounds.prover.search.steps import Plan, deepest, move, parameters, split, step
 
 NARROW = 12
@@ -52,10 +53,14 @@ def _thin_rows(term: Term, domain: Domain, most: int) -> list[Affine]:
     return [row for row in rows if domain.implies(most - row, term.support)]
 
 
+def has_thin_index(term: Term, domain: Domain) -> bool:
+    """Whether a row with an index is thin, though the normal form could not solve it for one."""
+    return any(has_index(row.names) for row in _thin_rows(term, domain, THIN))
+
+
 def is_sliver(term: Term, domain: Domain) -> bool:
     """Whether the term lives on a thin slice that the normal form could not use."""
-    thin = _thin_rows(term, domain, 3)
-    return any(has_index(row.names) or not domain.implies(row) for row in thin)
+    return not all(map(domain.implies, _thin_rows(term, domain, THIN)))
 
 
 def nonzero(factors: Iterable[Polynomial], domain: Domain, rows: Rows = NO_ROWS) -> Plan | None:
@@ -75,10 +80,10 @@ def by_residue(name: str, modulus: int) -> Plan:
     return [step("floor", top=Affine.of(name), bottom=polynomial(modulus))]
 
 
-def narrow_sums(goal: TermGoal) -> Iterator[Plan]:
+def narrow_sums(goal: TermGoal, most: int = NARROW) -> Iterator[Plan]:
     """Write out a short sum. If its thin row determines no index, make it do so first."""
     for term in deepest(goal):
-        for row in _thin_rows(term, goal.domain, NARROW):
+        for row in _thin_rows(term, goal.domain, most):
             slopes = sorted((abs(c), name) for name, c in row.terms if is_index(name))
             if not slopes:
                 continue
@@ -90,9 +95,22 @@ def narrow_sums(goal: TermGoal) -> Iterator[Plan]:
                 yield from _residues(row, modulus, goal.domain)
 
 
+def uneven_sums(goal: TermGoal) -> Iterator[Plan]:
+    """`narrow_sums` at once, where a row such as 2*i - n is thin and so hides a lower depth."""
+    if any(has_thin_index(term, goal.domain) for term in deepest(goal)):
+        yield from narrow_domain(goal)
+        yield from narrow_sums(goal, THIN)
+
+
 def _residues(row: Affine, modulus: int, domain: Domain) -> Iterator[Plan]:
     if modulus <= NARROW + 1 and not any(narrow_domain_rows(domain)):
-        yield by_residue(next(name for name, c in row.terms if c % modulus), modulus)
+        rest = Affine.build({name: c % modulus for name, c in row.terms})
+        unit = next((c for _, c in rest.terms if gcd(c, modulus) == 1), None)
+        if unit is None:
+            yield by_residue(rest.names[0], modulus)
+        else:
+            top = Affine.build({n: c * pow(unit, -1, modulus) % modulus for n, c in rest.terms})
+            yield [step("floor", top=top, bottom=polynomial(modulus))]
 
 
 def _euclid_step(row: Affine, names: list[str], depth: int) -> list[Affine]:
@@ -124,8 +142,8 @@ def narrow_domain(goal: Goal) -> Iterator[Plan]:
 def slivers(goal: TermGoal) -> Iterator[Plan]:
     """Split off the thin slice of the domain on which a term lives."""
     for term in deepest(goal):
-        for row in undecided(_thin_rows(term, goal.domain, 3), goal.domain):
-            yield from ([split(r)] for r in undecided([-row + 3, row], goal.domain))
+        for row in undecided(_thin_rows(term, goal.domain, THIN), goal.domain):
+            yield from ([split(r)] for r in undecided([THIN - row, row], goal.domain))
 
 
 def edges(goal: TermGoal) -> Iterator[Plan]:

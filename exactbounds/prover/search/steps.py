@@ -92,6 +92,11 @@ class Weight(NamedTuple):
     classes: int
     terms: int
 
+    def is_below(self, other: "Weight") -> bool:
+        """Whether the depth is less, or else the terms are fewer in no more classes."""
+        fewer = self.classes <= other.classes and self.terms < other.terms
+        return self.depth < other.depth or (self.depth == other.depth and fewer)
+
 
 def weight(goal: TermGoal) -> Weight:
     """What each simplifying step must lower."""

@@ -67,6 +67,7 @@ _SIMPLIFY = (
     Method(inequalities.by_signs),
     Method(thresholds.by_known_floor),
     Method(thresholds.by_joint_law, gambles=2),
+    Method(splitting.uneven_sums),
     Method(thresholds.by_new_floor),
     Method(thresholds.by_cases),
     Method(splitting.zero_bases),

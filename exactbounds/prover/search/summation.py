@@ -123,7 +123,7 @@ def completions(goal: TermGoal) -> Iterator[Plan]:
 def by_lemma(goal: TermGoal) -> Iterator[Plan]:
     """The completions that leave no sum of the same depth behind."""
     for plan in completions(goal):
-        if (after := outcome(goal, plan)) is not None and weight(after) < weight(goal):
+        if (after := outcome(goal, plan)) is not None and weight(after).is_below(weight(goal)):
             yield plan
 
 

@@ -12,7 +12,7 @@ from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, ZERO, Polynomial, polynomial
 from exactbounds.prover.kernel.terms import Term, is_index
 from exactbounds.prover.search.facts import implied_rows, rational_part
-from exactbounds.prover.search.splitting import has_index
+from exactbounds.prover.search.splitting import has_index, has_thin_index
 from exactbounds.prover.search.steps import Plan, outcome, split, step
 from exactbounds.prover.search.telescoping import coefficients
 
@@ -79,6 +79,8 @@ def by_joint_law(goal: TermGoal) -> Iterator[Plan]:
     A guard of this field reads ell*T - L*S >= eps*ell*k, for two forms S and T of its term. If
     the laws of (S, T) differ, they may still be ordered in one form for each value of the other.
     """
+    if not _guards(goal) or any(has_thin_index(term, goal.domain) for term in goal.terms):
+        return
     for start, current in _complemented(goal):
         terms = [term for term in current.terms if len(term.guards) == 1]
         columns = _statistics(terms, goal.domain)
@@ -121,6 +123,7 @@ def _statistics(terms: list[Term], domain: Domain) -> list[tuple[Affine, ...]]:
     if None in keys:
         return []
     columns = list(zip(*filter(None, keys), strict=True))
+    columns = [c if sum(k for _, k in c[0].terms) >= 0 else tuple(-a for a in c) for c in columns]
     return list(filter(_varies, columns)) if any(map(_varies, columns[:-1])) else []
 
 
