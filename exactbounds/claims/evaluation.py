@@ -229,7 +229,7 @@ class _Compiler:
         result = self._emit(operation, a, b)
         growth = self._growth.get(a, 1) + self._growth.get(b, 1)
         if growth > _MAX_GROWTH:
-            return self._emit(operations.measured, _BUDGET, result)
+            result, growth = self._emit(operations.measured, _BUDGET, result), _MAX_GROWTH // 2 + 1
         self._growth[result] = growth
         return result
 

@@ -1,4 +1,4 @@
-"""What `prove` and `simplify` share: a formula and its domain in, a verdict and its proof out."""
+"""What `prove`, `simplify` and `check` share: a formula in, a verdict and its proof out."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from exactbounds.cli.outcome import ExitCode, Outcome
 from exactbounds.output_files import check_output, write_whole
 
+_KINDS = ("rational", "integer")
 _CODES = {"proved": ExitCode.DONE, "refuted": ExitCode.REFUTED, "undefined": ExitCode.REFUTED}
 
 
@@ -27,26 +28,33 @@ def add_claim_options(parser: ArgumentParser, subject: str) -> None:
     """The formula, called `subject` in the help, and the options about its domain and proof."""
     add = parser.add_argument
     add("formula", metavar=subject, help="claim text, or LaTeX with --latex")
-    add(
-        "--given", action="append", default=[], metavar="TEXT", help="a hypothesis; may be repeated"
-    )
+    add("--given", action="append", default=[], metavar="TEXT", help="a hypothesis (repeatable)")
     add("--latex", action="store_true", help=f"read the {subject} as LaTeX")
     add("--preamble", default="", metavar="TEXT", help="definitions of the LaTeX macros it uses")
-    for kind in ("rational", "integer"):
-        meaning = f"symbols that range over the {kind}s"
-        add(f"--{kind}", action="append", default=[], metavar="NAMES", help=meaning)
     add("--seconds", default=10, metavar="N", help="the time limit (default: 10)")
     add("--explain", action="store_true", help="also give the steps of the proof")
     add("--explain-latex", action="store_true", help="give only those steps, as LaTeX")
     add("--certificate", metavar="FILE", help="save the proof, for `exactbounds verify FILE`")
 
 
-def answer(args: Namespace, settle: Callable[..., _Answer]) -> Outcome:
-    """Hand the formula to `settle`, save the certificate, and say what came of it."""
+def add_kind_options(parser: ArgumentParser) -> None:
+    """--rational and --integer."""
+    for kind in _KINDS:
+        meaning = f"symbols that range over the {kind}s"
+        parser.add_argument(f"--{kind}", action="append", default=[], metavar="NAMES", help=meaning)
+
+
+def answer(
+    args: Namespace, settle: Callable[..., _Answer], latex_reader: str = "parse_latex"
+) -> Outcome:
+    """Call `settle(formula, given, seconds=...)`, save the certificate, and say what came of it.
+
+    `latex_reader` names the function of `tex.formulas` that reads the formula under --latex.
+    """
     if args.certificate:
         check_output(args.certificate)
-    options = {"seconds": args.seconds, "rational": args.rational, "integer": args.integer}
-    result = settle(*_formula_and_given(args), **options)
+    kinds = {kind: getattr(args, kind) for kind in _KINDS if kind in args}
+    result = settle(*_formula_and_given(args, latex_reader), seconds=args.seconds, **kinds)
     text, data = str(result), result.as_json()
     if args.certificate and result.certificate is not None:
         write_whole(args.certificate, json.dumps(result.certificate) + "\n")
@@ -60,11 +68,14 @@ def answer(args: Namespace, settle: Callable[..., _Answer]) -> Outcome:
     return Outcome(text, data, _CODES.get(result.status, ExitCode.UNFINISHED))
 
 
-def _formula_and_given(args: Namespace) -> tuple[object, list[object]]:
+def _formula_and_given(args: Namespace, reader: str) -> tuple[object, list[object]]:
     """With --latex, a hypothesis that has a backslash or a brace is LaTeX too."""
     if not (args.latex or args.preamble):
         return args.formula, args.given
-    from exactbounds.tex.formulas import parse_latex
+    from exactbounds.tex import formulas
 
-    given = [parse_latex(g, args.preamble) if {"\\", "{"} & set(g) else g for g in args.given]
-    return parse_latex(args.formula, args.preamble), given
+    given = [
+        formulas.parse_latex(text, args.preamble) if {"\\", "{"} & set(text) else text
+        for text in args.given
+    ]
+    return getattr(formulas, reader)(args.formula, args.preamble), given

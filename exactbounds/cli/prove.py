@@ -10,7 +10,7 @@ Examples:
 
 from argparse import ArgumentParser, Namespace
 
-from exactbounds.cli.claim_options import add_claim_options, answer
+from exactbounds.cli.claim_options import add_claim_options, add_kind_options, answer
 from exactbounds.cli.outcome import Outcome
 from exactbounds.prover.proving import prove
 
@@ -18,6 +18,7 @@ from exactbounds.prover.proving import prove
 def configure(parser: ArgumentParser) -> None:
     """Add the arguments."""
     add_claim_options(parser, "claim")
+    add_kind_options(parser)
 
 
 def run(args: Namespace) -> Outcome:

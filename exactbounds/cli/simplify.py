@@ -8,7 +8,7 @@ Example:
 
 from argparse import ArgumentParser, Namespace
 
-from exactbounds.cli.claim_options import add_claim_options, answer
+from exactbounds.cli.claim_options import add_claim_options, add_kind_options, answer
 from exactbounds.cli.outcome import Outcome
 from exactbounds.prover.simplifying import simplify
 
@@ -16,6 +16,7 @@ from exactbounds.prover.simplifying import simplify
 def configure(parser: ArgumentParser) -> None:
     """Add the arguments."""
     add_claim_options(parser, "expression")
+    add_kind_options(parser)
 
 
 def run(args: Namespace) -> Outcome:

@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 def certify(problem: Problem, seconds: float) -> Outcome:
     """Search for a proof, and accept it only if it replays as exactly this claim and domain."""
     if not compiled(problem.claim).is_exact:
-        return Outcome(note="exp, log and sqrt are compared by intervals, which proves nothing")
+        return Outcome(note="with exp, log or sqrt, the sides are only compared point by point")
     try:
         attempt = find_proof(*problem, seconds)
         if attempt.certificate is None:

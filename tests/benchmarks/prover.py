@@ -1,6 +1,6 @@
 """The prover on the corpus of identities, by class, beside stock SymPy.
 
-python -m tests.benchmarks.prover [--no-sympy] [ID_PREFIX ...]
+python -m tests.benchmarks.prover [--no-sympy] [--corpus FILE] [ID_PREFIX ...]
 
 SymPy gets each claim in its own `binomial` and `Sum`, with the sign of each symbol where the
 hypotheses state it. It has no other way to take a domain. It says "true" if `doit` and one of its
@@ -104,10 +104,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefixes", nargs="*", default=[""], metavar="ID_PREFIX")
     parser.add_argument("--no-sympy", action="store_true")
+    parser.add_argument("--corpus", default="identities.jsonl", help="a file of tests/cases")
     args = parser.parse_args()
-    cases = [
-        case for case in lines("identities.jsonl") if case["id"].startswith(tuple(args.prefixes))
-    ]
+    cases = [case for case in lines(args.corpus) if case["id"].startswith(tuple(args.prefixes))]
     own, stock = defaultdict(list), defaultdict(list)
     for case in cases:
         answer, seconds = timed(ours, case)

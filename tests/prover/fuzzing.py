@@ -21,7 +21,7 @@ from exactbounds.prover.problem import Problem, read_problem
 from exactbounds.prover.refutation import GLANCE, QUICK, Refuter
 from exactbounds.prover.time_limit import last_within
 from tests.cases import check_corpus
-from tests.prover.random_claims import CORPUS, KINDS, damaged_identity
+from tests.prover.random_claims import CORPUS, KINDS, damaged_identity, textbook_rule
 
 SEARCH_SECONDS = 0.5
 ORACLE_POINTS = 150
@@ -72,10 +72,18 @@ def try_claim(seed):
 
 
 @cache
-def genuine(place):
-    case = CORPUS[place]
-    problem = read_problem(case["claim"], case["given"], (), ())
-    return certify(problem, SEARCH_SECONDS).certificate if case["holds"] else None
+def certificate_of(claim, given):
+    return certify(read_problem(claim, given, (), ()), SEARCH_SECONDS).certificate
+
+
+def genuine(rng):
+    """A claim of the corpus or a random rule, with its certificate."""
+    while True:
+        case = rng.choice(CORPUS)
+        if rng.random() < 0.5:
+            case = dict(zip(("claim", "given"), textbook_rule(rng), strict=True))
+        if certificate := certificate_of(case["claim"], tuple(case["given"])):
+            return case, certificate
 
 
 def slots(data):
@@ -94,7 +102,7 @@ def forged(rng, case, certificate):
     else:
         claim, given = damaged_identity(rng, case)
     certificate |= {"claim": claim, "given": list(given)}
-    for _ in range(rng.randint(keeps_claim, 2)):
+    for _ in range(rng.choice([1, 1, 2] if keeps_claim else [0, 0, 0, 1])):
         places = list(slots(certificate))
         container, key = rng.choice(places)
         other, other_key = rng.choice(places)
@@ -120,14 +128,13 @@ def try_forgery(seed):
     """Yields what the kernel made of one forged certificate, and the details if that is a fault."""
     rng = Random(seed)
     yield "out of time", ""
-    while (certificate := genuine(place := rng.randrange(len(CORPUS)))) is None:
-        pass
+    case, certificate = genuine(rng)
     try:
-        theorem = replay(forged(rng, CORPUS[place], certificate))
+        theorem = replay(forged(rng, case, certificate))
     except ExactboundsError:
         yield "forgery rejected", ""
     except Exception as error:
-        yield "CRASH", f"replay of a forgery of {CORPUS[place]['id']}: {error!r}"
+        yield "CRASH", f"replay of a forgery of {case['claim']}: {error!r}"
     else:
         problem = Problem(theorem.claim, theorem.given, theorem.rationals)
         if (point := failure(problem)) is None:

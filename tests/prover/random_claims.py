@@ -8,7 +8,7 @@ from exactbounds.prover.edits import edits
 from tests.cases import check_corpus
 from tests.corpus import lines
 
-CORPUS = [*lines("identities.jsonl"), *lines("latex.jsonl")]
+CORPUS = [*lines("identities.jsonl"), *lines("further_identities.jsonl"), *lines("latex.jsonl")]
 
 # Rules that textbooks state without their conditions. A, B, N, R are integers, U and V are any
 # expressions, P and Q relations, Z a threshold, and F(t) is a term in t.
@@ -90,6 +90,22 @@ Sum(C(A, t)*C(B, N - t), (t, 0, N)) == C(A + B, N)
 Sum(C(t, R), (t, A, N)) == C(N + 1, R + 1) - C(A, R + 1)
 Sum(C(N, t)*x**t, (t, 0, R)) == (1 + x)**N
 Sum((-1)**t*C(N, t), (t, 0, R)) == (-1)**R*C(N - 1, R)
+C(N, R)*C(A, B) <= C(N + A, R + B)
+C(N, R) <= N**R
+C(N, R) <= C(N, R + 1)
+x**N <= x**(N + 1)
+(1 + x)**N >= 1 + N*x
+A*B >= N
+A*A + B*B >= 2*A*B + R
+1/A <= 1/B
+factorial(N) >= A**N
+h(N, R, A, B) <= H(N, R, A, B)
+0 <= H(N, R, A, Z) < 1
+Sum(F(t), (t, A, B)) >= F(N)
+Sum(F(t)**2, (t, A, B)) > 0
+Sum(1/t, (t, A, B)) == Sum(1/t, (t, 1, B)) - Sum(1/t, (t, 1, A - 1))
+Product(x + t, (t, A, B)) == Product(x + t - 1, (t, A + 1, B + 1))
+Product(F(t), (t, A, B)) >= 0
 Product(t, (t, A, B)) == factorial(B)/factorial(A - 1)
 Product(N - t, (t, 0, R - 1)) == factorial(R)*C(N, R)
 Product(U, (t, 1, N)) == U**N
