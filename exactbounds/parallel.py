@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactbounds.errors import InputError, UnfinishedError, import_extra
@@ -25,6 +26,7 @@ CONNECT_SECONDS = 10
 
 _MOST_THREADS = 16
 _GRACE_SECONDS = 1.0  # for a part that has stopped at the deadline to hand in what it has
+_working = threading.Event()
 
 
 class OutOfTimeError(UnfinishedError):
@@ -136,7 +138,7 @@ def _sent(
         executor = executor.get_executor(pure=False)
     futures: deque[Future[Result]] = deque()
     try:
-        futures.extend(executor.submit(function, part) for part in parts)
+        futures.extend(executor.submit(partial(_work, function), part) for part in parts)
         while futures:
             patience = None if deadline is None else deadline.left + _GRACE_SECONDS
             if not wait([futures[0]], patience).done:
@@ -149,6 +151,14 @@ def _sent(
             future.cancel()
 
 
+def _work(function: Callable[[Part], Result], part: Part) -> Result:
+    _working.set()
+    try:
+        return function(part)
+    finally:
+        _working.clear()
+
+
 def _connected(scheduler: str) -> Any:
     client = import_extra("distributed", "cluster").Client
     try:
@@ -159,7 +169,7 @@ def _connected(scheduler: str) -> Any:
 
 @contextmanager
 def _process_pool(jobs: int) -> Iterator[Executor]:
-    """A pool whose processes end at once if the work is abandoned."""
+    """A pool whose processes end with the block, even in the middle of a part."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
@@ -169,10 +179,8 @@ def _process_pool(jobs: int) -> Iterator[Executor]:
     with lifeline, our_end:
         try:
             yield pool
-        except BaseException:
-            our_end.close()
-            raise
         finally:
+            our_end.close()
             pool.shutdown(cancel_futures=True)
 
 
@@ -183,6 +191,7 @@ def _start_worker(lifeline: Any) -> None:
         try:
             lifeline.poll(None)
         finally:
+            _working.wait(_GRACE_SECONDS)  # to die while sending a result would hang the parent
             os._exit(1)
 
     signal.signal(signal.SIGINT, lambda *_: None)

@@ -16,7 +16,13 @@ from numpy.typing import NDArray
 
 from exactbounds.errors import UnfinishedError
 from exactbounds.laws.matrix.contest import Contest, TooWideError
-from exactbounds.laws.matrix.counter.columns import ColumnCount, count_columns, load, rounded_up
+from exactbounds.laws.matrix.counter.columns import (
+    NANOSECONDS_PER_RIVAL,
+    ColumnCount,
+    count_columns,
+    load,
+    rounded_up,
+)
 from exactbounds.laws.matrix.counter.native import MAX_BYTES
 from exactbounds.laws.matrix.tally import Exact, Tally
 from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, or_threads
@@ -24,6 +30,7 @@ from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, or_threads
 MAX_CELLS = 20_000_000
 
 _PARTS = 64
+_FIRST_FINE_DECADE = 5
 _LAST_DECADE = 16  # the pass after a tolerance of 10^-16 is exact
 _GROWTH = 4  # of the work, from one pass to the next
 _SATURATED = 1.5  # a search that grows less than this in a decade is nearly complete
@@ -55,9 +62,12 @@ class Census:
         decade, stride, before = 0, 1, 0
         while decade <= _LAST_DECADE and not self.is_exact:
             yield 10.0**-decade
-            searching = sum(count.searching for count in self.counts.values())
-            stride = 2 * stride if decade >= 5 and searching < _SATURATED * before else 1
-            decade, before = decade + stride, searching
+            branching = sum(count.branching for count in self.counts.values())
+            if decade >= _FIRST_FINE_DECADE and branching < _SATURATED * before:
+                stride *= 2
+            else:  # while setting up costs more than branching, small steps gain nothing
+                stride = 1 + (branching < self.contest.D**2 * NANOSECONDS_PER_RIVAL)
+            decade, before = decade + stride, branching
         if not self.is_exact:
             yield 0.0
 

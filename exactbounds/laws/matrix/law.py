@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpq
 
+from exactbounds.errors import UnfinishedError
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.law import Algorithm, Counts, Law
 from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
@@ -59,7 +60,10 @@ class MatrixLaw(Law):
     def counted(self, executor: Executor | None) -> Spread:
         """Count the splits. Use `spread`, which keeps the result."""
         contest = Contest.of(self.matrix, self.splits, self.method)
-        return Spread(contest, exact_tally(contest, self.seconds, executor))
+        spread = Spread(contest, exact_tally(contest, self.seconds, executor))
+        if spread.tail(mpq(-1)) != 1:
+            raise UnfinishedError("the counts do not add up to C(L, ell); please report this fault")
+        return spread
 
     @cached_property
     def spread(self) -> Spread:

@@ -29,7 +29,7 @@ DEFAULT_SPLITS = 100_000
 MAX_SPLITS = 10**9
 
 _PARTS = 64
-_SMALLEST_PART = 4096
+_SMALLEST_PART, _LARGEST_PART = 1 << 12, 1 << 18
 _GRID = 10**12  # an interval's ends are rounded outwards to multiples of 1/_GRID
 
 
@@ -67,7 +67,7 @@ class Sample:
         return Estimate(self.law.quantile(p), fraction(low), fraction(high))
 
     def eof(self) -> Estimate:
-        """E delta, with the empirical Bernstein interval (Maurer and Pontil 2009, Theorem 4)."""
+        """E delta, with the empirical Bernstein interval of Maurer and Pontil."""
         mean, n = self.law.eof(), self.splits
         if n == 1:
             return Estimate(mean, Fraction(-1), Fraction(1))
@@ -142,7 +142,7 @@ def _parts(splits: object, seed: object) -> list[_Part]:
         raise InputError(f"need splits >= 1 and seed >= 0, but they are {total} and {start}")
     if total > MAX_SPLITS:
         raise LimitError(f"the number of splits is past the limit of {MAX_SPLITS:,}")
-    length = max(total // _PARTS + 1, _SMALLEST_PART)
+    length = min(max(total // _PARTS + 1, _SMALLEST_PART), _LARGEST_PART)
     return [_Part(min(length, total - done), (done, start)) for done in range(0, total, length)]
 
 

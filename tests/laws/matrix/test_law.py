@@ -90,6 +90,16 @@ def test_enumeration_takes_over_when_the_counter_cannot(monkeypatch):
     assert law.joint() == solve(columns, 4, "pessimistic")[0]
 
 
+def test_counts_that_do_not_add_up_are_never_returned(monkeypatch):
+    def lossy(*arguments):
+        tally = routes.exact_tally(*arguments)
+        return tally._replace(ways=tally.ways // 2)
+
+    monkeypatch.setattr("exactbounds.laws.matrix.law.exact_tally", lossy)
+    with pytest.raises(UnfinishedError, match="do not add up"):
+        eb.overfitting(PAIR, ell=2).Q(0)
+
+
 def test_a_hard_matrix_stops_and_points_to_enclose():
     matrix, case = real("walk-liver-276-2048")
     with pytest.raises(UnfinishedError, match=r"more than 0\.3 s.*`enclose`"):

@@ -23,10 +23,11 @@ from exactbounds.laws.matrix.tally import Exact
 from exactbounds.matrices.error_matrix import ErrorMatrix
 from exactbounds.parallel import Deadline, OutOfTimeError
 
+NANOSECONDS_PER_RIVAL = 100
+
 _EXACT_FLOATS = 2.0**53
 _LARGE_FLOAT = 1e300  # sums of such counts do not overflow
 _MODULUS_BOUND = 1 << 26
-_NANOSECONDS_PER_RIVAL = 100
 _NANOSECONDS_PER_CELL = 300  # of the result, from here to the probability
 
 
@@ -37,7 +38,7 @@ class ColumnCount(NamedTuple):
 
     ways: NDArray[Any]
     neglected: float  # no tolerance above this would do better; 0 if the count is exact
-    searching: int  # the work of the search, in nanoseconds as estimated
+    branching: int  # the work that grows as the tolerance falls, in nanoseconds as estimated
     work: int  # all the work
 
 
@@ -108,8 +109,9 @@ class _Counter:
             neglected = max(neglected, sys.float_info.min)
         else:
             ways = _share_ties(_from_residues(follow, 2 * int(largest) if largest < inf else 2**n))
-        overhead = contest.D * _NANOSECONDS_PER_RIVAL + ways.size * _NANOSECONDS_PER_CELL
-        return ColumnCount(ways, neglected, searching, searching + sum(steps) + overhead)
+        overhead = contest.D * NANOSECONDS_PER_RIVAL + ways.size * _NANOSECONDS_PER_CELL
+        branching = searching + sum(steps)
+        return ColumnCount(ways, neglected, branching, branching + overhead)
 
 
 def _share_ties(ways: NDArray[Any]) -> NDArray[Any]:
