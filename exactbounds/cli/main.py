@@ -5,6 +5,7 @@ A subcommand is a module of this package with a docstring (its help, ending in a
 """
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
@@ -95,5 +96,10 @@ def _run(words: list[str]) -> tuple[Outcome, bool]:
     )
     command.configure(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
-    args = parser.parse_intermixed_args(words[1:])
+    args = parser.parse_intermixed_args(list(map(_protected, words[1:])))
     return command.run(args), args.json
+
+
+def _protected(word: str) -> str:
+    """A formula such as `-n<=0` gets a space in front, or argparse would take it for an option."""
+    return f" {word}" if re.match(r"-(?!-|[hov]$|o[\w/.-]+\.\w+$).", word) else word

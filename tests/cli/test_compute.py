@@ -157,3 +157,7 @@ def test_a_closed_pipe_ends_quietly():
     ) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_formula_may_start_with_a_minus(cli):
+    assert cli('prove "-n<=1" --given "-1<=n" --json').json["status"] == "proved"
