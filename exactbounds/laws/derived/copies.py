@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from exactbounds.claims import tree
 from exactbounds.laws.derived.axes import Part
 from exactbounds.laws.derived.counting import marked, statistic, weight
-from exactbounds.prover.rewriting.atoms import Rows, indicator, opaque, power
+from exactbounds.prover.rewriting.atoms import Rows, binomial, indicator, power
 from exactbounds.prover.rewriting.normal import by_cases
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, atom, symbol
 from exactbounds.prover.rewriting.regions import TooManyCasesError, implies
@@ -51,7 +50,7 @@ def repeated(
     for i, ((stride, length), copies) in enumerate(shares.items()):
         steps = symbol(name := f"steps:{i}")
         if is_beyond(stride[-1] * length):  # no copy can reach the end of its series
-            free = opaque(tree.call("C", (steps + copies - 1).tree, steps.tree), "count")
+            free = binomial(steps + copies - 1, steps)
             ways = summed(name, ZERO, length - 1).scaled(free + indicator(-copies, -steps))
         else:
             ways = summed(name, ZERO, copies * (length - 1))

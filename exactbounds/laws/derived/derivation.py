@@ -49,8 +49,15 @@ class Derivation(Structure):
 
     def at_layer(self, letter: str, raw: bool = False) -> list[Term]:
         """The splits whose choice makes `letter` errors more than the best algorithm."""
-        terms = [term.marked(term.marks[1] - self.least) for term in self.placed(self.tally)]
-        return self._pinned(terms if raw else simplified(terms, self.context), symbol(letter))
+        return self._pinned(self._raw_layers if raw else self._layers, symbol(letter))
+
+    @cached_property
+    def _raw_layers(self) -> list[Term]:
+        return [term.marked(term.marks[1] - self.least) for term in self.placed(self.tally)]
+
+    @cached_property
+    def _layers(self) -> list[Term]:
+        return simplified(self._raw_layers, self.context)
 
     def _pinned(self, terms: Iterable[Term], *values: Polynomial) -> list[Term]:
         pinned = [
@@ -62,16 +69,24 @@ class Derivation(Structure):
         return collected(pinned, self.context) if depth(pinned) <= MOST_VARIABLES else pinned
 
     @cached_property
-    def mean(self) -> list[Term]:
+    def raw_mean(self) -> list[Term]:
         """The sum of delta over the splits. It adds over the factors; fixed errors add 0."""
-        terms = []
-        for factor in self.factors:
-            weighted = map(self.times_delta, self.placed(factor.tally))
-            means = simplified(weighted, self.context, with_tails=True)
-            terms += [term.scaled(factor.copies) for term in means]
-        return terms
+        return [term.scaled(copies) for copies, terms in self._means for term in terms]
 
-    def times_delta(self, term: Term) -> Term:
+    @cached_property
+    def mean(self) -> list[Term]:
+        """The same, simplified."""
+        return [
+            term.scaled(copies)
+            for copies, terms in self._means
+            for term in simplified(terms, self.context, with_tails=True)
+        ]
+
+    @cached_property
+    def _means(self) -> list[tuple[Polynomial, list[Term]]]:
+        return [(f.copies, [*map(self._times_delta, self.placed(f.tally))]) for f in self.factors]
+
+    def _times_delta(self, term: Term) -> Term:
         """The term times (errors - train)/k - train/ell."""
         train, errors = term.marks
         gap = errors * self.ell - train * self.L

@@ -35,7 +35,6 @@ class DerivedLaw:
     def __init__(self, family: Family, ell: object = None, method: str = "pessimistic") -> None:
         self.trees = Formulas(family, ell, method)
         self.family, self.ell, self.method = family, self.trees.ell, self.trees.method
-        self._own = _symbols_in([ell])
 
     @property
     def domain(self) -> tuple[Node, ...]:
@@ -92,7 +91,7 @@ class DerivedLaw:
         >>> [str(eb.evaluate(limit.P(), D=3, t=t)) for t in range(4)]
         ['1/2', '1/4', '1/8', '1/8']
         """
-        return LimitLaw(Limits(self.trees, ratio), [*self._own, *_symbols_in([ratio])])
+        return LimitLaw(Limits(self.trees, ratio), _symbols_in([ratio]))
 
     def theorem(self, seconds: float = DEFAULT_SECONDS) -> Theorem:
         """The hypotheses, P, Q and the mean, with the prover's verdicts; `seconds` for each."""
@@ -110,7 +109,7 @@ class DerivedLaw:
     def _shown(self, node: Node, *given: object) -> Any:
         if not (self.trees.parameters or tree.free_symbols(node)):
             return fraction(compiled(node)({}))
-        return _as_sympy(node, [*self._own, *_symbols_in(given)])
+        return _as_sympy(node, _symbols_in(given))
 
 
 class LimitLaw:

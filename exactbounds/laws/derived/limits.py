@@ -16,7 +16,7 @@ from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.laws.derived.formulas import Formulas
 from exactbounds.prover.rewriting.atoms import Rows, opaque, polynomial, power
 from exactbounds.prover.rewriting.normal import by_cases, collected
-from exactbounds.prover.rewriting.polynomials import Polynomial, symbol
+from exactbounds.prover.rewriting.polynomials import Atom, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, simplified
 from exactbounds.prover.rewriting.terms import Term
@@ -29,7 +29,7 @@ class Limits:
 
     >>> from exactbounds import family
     >>> Limits(Formulas(family("monotone-chain"))).extra_errors()
-    Iverson(d == D)*(1 - p)**D + Iverson(0 <= d < D)*(1 - p)**d*p
+    Iverson(0 <= d < D)*p*(1 - p)**d + Iverson(d == D)*(1 - p)**D
     """
 
     def __init__(self, formulas: Formulas, ratio: object = None) -> None:
@@ -56,7 +56,11 @@ class Limits:
     def P(self) -> Node:
         """The limit of P, for fixed indices."""
         members = self.formulas.derivation.members
-        has_tail = any(name.startswith("H(") for term in members.terms for name in term.names)
+        has_tail = any(
+            isinstance(name, Atom) and name.kind == "H"
+            for term in members.terms
+            for name in term.names
+        )
         terms = simplified(members.raw, members.context) if has_tail else members.terms
         return self._limit(terms, members.context)
 

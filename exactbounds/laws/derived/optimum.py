@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from exactbounds.prover.rewriting.atoms import (
     Rows,
@@ -27,6 +27,8 @@ from exactbounds.prover.rewriting.regions import (
 )
 
 MOST_CASES = 40
+
+_T = TypeVar("_T")
 
 
 class Case(NamedTuple):
@@ -110,13 +112,24 @@ def as_one(cases: Sequence[tuple[Rows, Polynomial]], context: Rows) -> Polynomia
     def never_too_large(chosen: Sequence[Polynomial]) -> bool:
         return all(any(implies(context + rows, own - v) for v in chosen) for rows, own in cases)
 
-    groups: list[frozenset[Polynomial]] = []
+    def attained(groups: Sequence[Sequence[Polynomial]]) -> bool:
+        return all(
+            any(implies(context + rows, *(value - own for value in group)) for group in groups)
+            for rows, own in cases
+        )
+
+    groups: list[list[Polynomial]] = []
     for rows, own in cases:
-        chosen = [value for value in values if implies(context + rows, value - own)]
-        if not never_too_large(chosen):
+        group = [value for value in values if implies(context + rows, value - own)]
+        if not never_too_large(group):
             return None
-        for value in [value for value in chosen if value != own]:
-            fewer = [other for other in chosen if other != value]
-            chosen = fewer if never_too_large(fewer) else chosen
-        groups.append(frozenset(chosen))
-    return maximum(*(minimum(*g) for g in groups if not any(other < g for other in groups)))
+        groups.append(_fewest(group, never_too_large))
+    return maximum(*(minimum(*group) for group in _fewest(groups, attained)))
+
+
+def _fewest(items: list[_T], suffice: Callable[[Sequence[_T]], bool]) -> list[_T]:
+    """The items without those that can be spared, the longest first."""
+    for item in sorted(items, key=lambda item: -len(str(item))):
+        fewer = [other for other in items if other is not item]
+        items = fewer if suffice(fewer) else items
+    return items

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
 from math import prod
@@ -162,13 +162,14 @@ class Structure:
         return tally(axis, self.sample, self.method)
 
     def _factors(self, group: Group) -> list[Factor]:
+        context = self.context  # this refuses a condition that is not closed
         if self.method == "optimistic" and all(block.kind == "chain" for block in group.blocks):
             return []
         if each := _per_copy(group):
             return [Factor(self._tally(each.axis), _copies(group), each.axis.objects)]
         if _is_star(group) and not _is_small(_copies(group)):
             (chain,) = Axis.of(group.blocks, ()).parts
-            return [Factor(star(chain, _copies(group), self.method, self.context))]
+            return [Factor(star(chain, _copies(group), self.method, context))]
         return [Factor(self._tally(flat.axis)) for flat in self._written_out([group])]
 
     @cached_property
@@ -231,10 +232,8 @@ def _vector_calls(condition: Node) -> list[tree.Call]:
     return list(dict.fromkeys(call for call in calls if call.name in ("at", "sum", "nonzero")))
 
 
-def _replaced(node: Node, names: dict[Node, str]) -> Node:
-    if node in names:
-        return tree.Symbol(names[node])
-    return node.rebuilt(_replaced(child, names) for child in node.children)
+def _replaced(node: Node, names: Mapping[Node, str]) -> Node:
+    return tree.replaced(node, {old: tree.Symbol(name) for old, name in names.items()})
 
 
 def _per_copy(group: Group) -> Group | None:

@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 
 DEFAULT_SECONDS = 10
 
-_CLAIMS = {
-    "total": "the sum of P is 1",
-    "P": "P equals its raw count",
-    "Q": "Q equals its raw count",
-    "eof": "EOF equals its raw count",
+_CLAIMS = {  # as text and as LaTeX
+    "total": ("the sum of P is 1", r"$\sum P = 1$"),
+    "P": ("P equals its raw count", "$P$ equals its raw count"),
+    "Q": ("Q equals its raw count", "$Q$ equals its raw count"),
+    "eof": ("EOF equals its raw count", "EOF equals its raw count"),
 }
 _CHOICES = {
     "pessimistic": "one with the most errors in all",
@@ -39,7 +39,8 @@ _CHOICES = {
 class Chances(NamedTuple):
     """P in the letters of `ranges`: whole, and as (condition, value) if it falls into cases."""
 
-    meaning: str
+    meaning: str  # with a place for each of the letters
+    letters: tuple[Node, ...]
     ranges: tuple[IndexRange, ...]
     whole: Node
     cases: tuple[tuple[Node, Node], ...] = ()
@@ -63,7 +64,7 @@ class Theorem:
     verdicts: Mapping[str, Verdict]
 
     def __repr__(self) -> str:
-        meaning, ranges, whole, cases = self.chances
+        meaning, letters, ranges, whole, cases = self.chances
         name = f"P({', '.join(each.name for each in ranges)})" if ranges else "P"
         rows = [f"  {name} = {value}   if {condition}" for condition, value in cases]
         lines = [
@@ -71,14 +72,14 @@ class Theorem:
             *([f"Family: {_blocks(self.family)}"] if self.family.name else []),
             *([f"Given: {', '.join(map(str, self.domain))}"] if self.domain else []),
             "",
-            f"The probability that {meaning}{_scope(ranges, str)}:",
+            f"The probability that {meaning.format(*letters)}{_scope(ranges, str)}:",
             *([*rows, f"  {name} = 0   otherwise"] if cases else [f"  {name} = {whole}"]),
             "The probability of overfitting, for any eps:" if self._has_eps else "Overfitting:",
             f"  Q = {self.Q}",
             "The mean overfitting:",
             f"  EOF = {self.eof}",
             "",
-            *(f"{v.status}: {_CLAIMS[key]}{_caveat(v)}" for key, v in self.verdicts.items()),
+            *(f"{v.status}: {_CLAIMS[key][0]}{_caveat(v)}" for key, v in self.verdicts.items()),
         ]
         return "\n".join(lines)
 
@@ -108,29 +109,37 @@ class Theorem:
         `style` and the options `letters`, `macros`, `abbreviate` and `width` are those of `latex`.
         """
         chosen = Style(style, **options)
-        meaning, ranges, _, cases = self.chances
+        meaning, letters, ranges, _, cases = self.chances
 
         def math(node: Node) -> str:
             return f"${inline(node, chosen)}$"
 
-        given = f" Let {', '.join(map(math, self.domain))}." if self.domain else ""
-        verdicts = (f"{_CLAIMS[key]}: {v.status}{_caveat(v)}" for key, v in self.verdicts.items())
+        sizes = {"L": self.family.L, "ell": self.ell}
+        fixed = [tree.compare(tree.Symbol(n), "==", v) for n, v in sizes.items() if str(v) != n]
+        given = ", ".join(map(math, (*fixed, *self.domain)))
+        title = f"[{escape(self.family.name)}]" if self.family.name else ""
+        verdicts = (
+            rf"{v.status.capitalize()}: {_CLAIMS[key][1]}{escape(_caveat(v))}.\par"
+            for key, v in self.verdicts.items()
+        )
         lines = [
-            rf"\begin{{theorem}}[{{{escape(self._subject())}}}]",
-            rf"Take the family \texttt{{{escape(_blocks(self.family))}}}.{given}",
+            rf"\begin{{theorem}}{title}\sloppy",
+            f"Let {given}, and take the family",
+            rf"\begin{{center}}\upshape\ttfamily {escape(_blocks(self.family))}\end{{center}}",
             f"Among the algorithms with the fewest training errors, the {self.method} method",
             f"chooses {_CHOICES[self.method]}. Let $P$ be the probability that",
-            f"{escape(meaning)}{_scope(ranges, math)}. Then",
+            f"{meaning.format(*map(math, letters))}{_scope(ranges, math)}. Then",
             display(list(self._equations(chosen)), chosen),
             *(["In all other cases $P = 0$."] if cases else []),
             r"\end{theorem}",
-            "",
-            rf"\noindent\emph{{Machine verdicts.}} {escape('; '.join(verdicts))}.",
+            r"\begin{quote}\small\raggedright",
+            *verdicts,
+            r"\end{quote}",
         ]
         return "\n".join(lines)
 
     def _equations(self, style: Style) -> Iterator[tuple[str, Node]]:
-        _, ranges, whole, cases = self.chances
+        _, _, ranges, whole, cases = self.chances
         name = "P" + f"_{{{', '.join(style.letter(each.name) for each in ranges)}}}" * bool(ranges)
         for condition, value in cases:
             yield rf"\text{{if }} {inline(condition, style)}\colon\ {name}", value
@@ -141,7 +150,7 @@ class Theorem:
 
 def _blocks(family: Family) -> str:
     blocks = ", ".join(map(str, family.blocks))
-    where = f" where {family.description.where}" if family.where else ""
+    where = f" where {family.where}" if family.where else ""
     return blocks + where + (f", layers = {family.layers}" if family.layers else "")
 
 
@@ -166,7 +175,7 @@ def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
         "total": (summed_over(chances.whole, chances.ranges), tree.Num(1), []),
         "P": (chances.whole, raw_P, inside),
         "Q": (Q, formulas.raw_Q(eps), []),
-        "eof": (eof, share(map(work.times_delta, work.raw), work.sample), []),
+        "eof": (eof, share(work.raw_mean, work.sample), []),
     }
     integers = {*formulas.parameters, *(each.name for each in chances.ranges)}
     verdicts = {}
@@ -186,15 +195,20 @@ def _chances(formulas: Formulas) -> tuple[Chances, Node]:
         members, whole = work.members, formulas.P()
     except (UnfinishedError, LimitError):
         layer = formulas.extra_range
-        meaning = f"the chosen algorithm makes {layer.name} errors more than the best"
+        meaning = "the chosen algorithm makes {} errors more than the best"
         raw = share(work.at_layer(layer.name, raw=True), work.sample)
-        return Chances(meaning, (layer,), formulas.extra_errors()), raw
+        return Chances(meaning, (tree.Symbol(layer.name),), (layer,), formulas.extra_errors()), raw
     meaning = "the chosen algorithm has these indices" if members.ranges else "it is chosen"
-    for index, letter in members.positions.items():
-        meaning += f" ({letter} is the position of its error in the block of {index}, or 0)"
-    cases = tuple(
+    meaning += " ({} is the position of its error in the block of {}, or 0)" * len(
+        members.positions
+    )
+    letters = tuple(tree.Symbol(n) for index, d in members.positions.items() for n in (d, index))
+    found = [
         (stated(rows, members.context), share(terms, members.sample_within(rows)))
         for rows, terms in members.table
         if rows
+    ]
+    cases = tuple(sorted(found, key=str))
+    return Chances(meaning, letters, members.ranges, whole, cases), share(
+        members.raw, members.sample
     )
-    return Chances(meaning, members.ranges, whole, cases), share(members.raw, members.sample)

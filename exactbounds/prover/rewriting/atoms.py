@@ -10,7 +10,6 @@ from math import gcd, lcm, prod
 from typing import TypeAlias
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import as_affine
 from exactbounds.claims.tree import Node
 from exactbounds.prover.rewriting.polynomials import (
     ONE,
@@ -27,7 +26,7 @@ Rows: TypeAlias = tuple[Polynomial, ...]
 """A region: the integer points at which every polynomial is >= 0."""
 
 PIECEWISE = ("Iverson", "Max", "Min")
-_INTEGER_KINDS = (*PIECEWISE, "floor", "count", "integer")
+_INTEGER_KINDS = (*PIECEWISE, "floor", "C", "count", "integer")
 _LARGEST_EXPANDED_POWER = 8
 _MOST_EXPANDED_TERMS = 200
 
@@ -156,6 +155,11 @@ def power(base: Polynomial, exponent: Polynomial) -> Polynomial:
     return atom("power", base.tree**exponent.tree, [base, exponent], power)
 
 
+def binomial(top: Polynomial, bottom: Polynomial) -> Polynomial:
+    """C(top, bottom) where no rule is to touch it, as below the line."""
+    return atom("C", tree.call("C", top.tree, bottom.tree), [top, bottom], binomial)
+
+
 def opaque(node: Node, kind: str = "opaque") -> Polynomial:
     """A tree that is only ever substituted into. The kind "count" marks an integer >= 0."""
     names = sorted(tree.free_symbols(node))
@@ -168,9 +172,18 @@ def opaque(node: Node, kind: str = "opaque") -> Polynomial:
 
 
 def _collected(node: Node) -> Node:
-    if as_affine(node) is not None:
-        return polynomial(node).tree
+    """The tree with its sums of integers written in the standard way, where that is no longer."""
+    if isinstance(node, tree.Add | tree.Neg | tree.Mul) and all(map(_is_plain, tree.walk(node))):
+        value = polynomial(node)
+        if is_whole(value) and len(str(value)) <= len(str(node)):
+            return value.tree
     return node.rebuilt(map(_collected, node.children))
+
+
+def _is_plain(node: Node) -> bool:
+    if isinstance(node, tree.Call):
+        return node.name in (*PIECEWISE, "floor")
+    return not isinstance(node, tree.Fold | tree.Or | tree.Not)
 
 
 def is_integer(value: Polynomial, rationals: frozenset[str] = tree.RATIONAL_SYMBOLS) -> bool:
@@ -225,13 +238,10 @@ def _combined(node: Node, parts: list[Polynomial], rationals: frozenset[str]) ->
             return floor(parts[0]) if name == "floor" else -floor(-parts[0])
         case tree.Call("Max" | "Min" | "Abs" as name) if all(is_whole(p, rationals) for p in parts):
             return maximum(parts[0], -parts[0]) if name == "Abs" else _extreme(name, *parts)
-        case tree.Call("floor" | "ceiling" | "C"):
-            node = (
-                tree.Call(node.name, tuple(part.tree for part in parts))
-                if node.name == "C"
-                else node
-            )
-            return opaque(node, "count" if node.name == "C" else "integer")
+        case tree.Call("C") if all(is_whole(part, rationals) for part in parts):
+            return binomial(*parts)
+        case tree.Call("floor" | "ceiling"):
+            return opaque(node, "integer")
     return None
 
 
@@ -258,7 +268,7 @@ def comparison_regions(node: Node, rationals: frozenset[str]) -> list[Rows] | No
 def facts(name: Atom) -> Iterator[Polynomial]:
     """Rows that an atom satisfies everywhere."""
     value = symbol(name)
-    if name.kind in ("Iverson", "count"):
+    if name.kind in ("Iverson", "C", "count"):
         yield from between(ZERO, value, ONE) if name.kind == "Iverson" else [value]
     elif name.kind == "floor":
         (argument,) = name.arguments

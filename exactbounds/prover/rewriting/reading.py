@@ -12,6 +12,8 @@ from exactbounds.prover.rewriting.regions import TooManyCasesError, regions_of
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS
 from exactbounds.prover.rewriting.terms import Term, choose, summed
 
+_SMALL_POWERS = [tree.Num(n) for n in range(4)]
+
 
 def terms_of(node: Node) -> list[Term]:
     """Terms that add up to the tree wherever it has a value.
@@ -31,7 +33,7 @@ class _Reader:
                 return [term for part in parts for term in self.terms(part)]
             case tree.Neg(operand):
                 return [term.scaled(-1) for term in self.terms(operand)]
-            case tree.Mul() | tree.Div():
+            case tree.Mul() | tree.Div() | tree.Pow(tree.Call("C"), tree.Num(1 | 2 | 3)):
                 return self._product(node)
             case tree.Sum(body, index, lo, hi) if limits := _integers(lo, hi):
                 variable = next(self._variables)
@@ -72,6 +74,8 @@ def _factors(node: Node) -> tuple[list[Node], list[Node]]:
     if isinstance(node, tree.Div):
         (above, below), (under, over) = _factors(node.numerator), _factors(node.denominator)
         return above + over, below + under
+    if isinstance(node, tree.Pow) and node.exponent in _SMALL_POWERS:
+        return [node.base] * _SMALL_POWERS.index(node.exponent), []
     if not isinstance(node, tree.Mul):
         return [node], []
     parts = [_factors(factor) for factor in node.factors]

@@ -10,6 +10,7 @@ from exactbounds.claims.affine import Affine
 from exactbounds.claims.tree import Node
 from exactbounds.prover.rewriting.atoms import (
     Rows,
+    between,
     comparison_regions,
     facts,
     floor,
@@ -55,6 +56,8 @@ def is_nonzero(value: Polynomial, rows: Rows) -> bool:
     """True if the polynomial was shown to have no zero in the region."""
     if (name := value.lone_atom) and name.kind == "power":
         return is_nonzero(name.arguments[0], rows)
+    if name and name.kind == "C":
+        return implies(rows, *between(ZERO, name.arguments[1], name.arguments[0]))
     return is_empty((*rows, value, -value))
 
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.prover.rewriting.atoms import Rows, polynomial
+from exactbounds.prover.rewriting.atoms import Rows, binomial, polynomial
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom
 from exactbounds.prover.rewriting.reading import terms_of
-from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions
+from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions, implies
 from exactbounds.prover.rewriting.simplifying import simplified
 from exactbounds.prover.rewriting.tails import folded
-from exactbounds.prover.rewriting.terms import Term
+from exactbounds.prover.rewriting.terms import Binomial, Term
 from exactbounds.prover.rewriting.writing import LETTERS, written
 
 
@@ -32,15 +32,32 @@ def shorten(node: Node, given: Iterable[Node] = ()) -> Node:
 
 def _shortest(node: Node, context: Rows) -> Node:
     forms = [node]
-    if any(isinstance(part, tree.Sum) for part in tree.walk(node)) or tree.is_relation(node):
-        if not isinstance(node, tree.Fold):
+    match node:
+        case tree.Sum(tree.Call("h", (*sizes, tree.Symbol(s))), index, tree.Num(0), high) if (
+            s == index and s not in tree.free_symbols(*sizes)
+        ):
+            is_floor = isinstance(high, tree.Call) and high.name == "floor"
+            forms.append(tree.call("H", *sizes, high.children[0] if is_floor else high))
+        case tree.Fold():
+            pass
+        case tree.Div(top, bottom):
+            forms.append(_shortest(top, context) / _shortest(bottom, context))
+        case _ if tree.is_relation(node) or any(isinstance(n, tree.Sum) for n in tree.walk(node)):
             forms.append(node.rebuilt(_shortest(child, context) for child in node.children))
-    elif isinstance(node, tree.Div):
-        forms.append(_shortest(node.numerator, context) / node.denominator)
     if not tree.is_relation(node):
         with suppress(TooManyCasesError, ZeroDivisionError):
-            forms.append(_rewritten(forms[-1], context))
+            forms.append(_rewritten(_without_h(forms[-1], context), context))
     return min(forms, key=_length)
+
+
+def _without_h(node: Node, context: Rows) -> Node:
+    """Each h as its three binomials, where the one below the line is not 0."""
+    if not (isinstance(node, tree.Call) and node.name == "h"):
+        return node.rebuilt(_without_h(child, context) for child in node.children)
+    L, ell, m, s = node.args
+    if not implies(context, *Binomial(polynomial(L), polynomial(ell)).support):
+        return node
+    return tree.call("C", m, s) * tree.call("C", L - m, ell - s) / tree.call("C", L, ell)
 
 
 def _length(node: Node) -> int:
@@ -73,10 +90,9 @@ def _refolded(term: Term, context: Rows) -> Term:
 
 def _cancelled(term: Term) -> Term:
     """Cancel a binomial against the same one below the line."""
-    for binomial in term.binomials:
-        below = polynomial(tree.call("C", binomial.top.tree, binomial.bottom.tree))
-        if below in term.divisors:
+    for factor in term.binomials:
+        if (below := binomial(*factor)) in term.divisors:
             divisors = list(term.divisors)
             divisors.remove(below)
-            return _cancelled(replace(term.exchanged([binomial]), divisors=tuple(divisors)))
+            return _cancelled(replace(term.exchanged([factor]), divisors=tuple(divisors)))
     return term

@@ -31,6 +31,7 @@ def cost(terms: Sequence[Term]) -> float:
     factors = (factor for term in terms for factor in term.coefficient.factored()[1])
     size = 2 * (len(terms) + len(guards)) + sum(1 + (name.kind == "Iverson") for name in atoms)
     size += sum(len(monomial) > 1 for factor in factors for monomial, _ in factor.terms)
+    size += 4 * sum(bool(divisor.lone_atom) for term in terms for divisor in term.divisors)
     nesting = 2 << depth(terms) if depth(terms) else 1
     return size * max(1, len(terms) / _READABLE_TERMS) * nesting
 

@@ -67,9 +67,11 @@ def _summed(term: Term, v: str, context: Rows) -> list[Term] | None:
         return _summed_by_cases(term, v, context)
     moving = [binomial for binomial in term.binomials if binomial.has(v)]
     if moving and not any(v in binomial.top.names for binomial in moving):
-        return _convolved(term.with_shadow(v), v, context)
+        return _convolved(term.with_shadow(v, context), v, context)
     if len(moving) > 1 or any(v in divisor.names for divisor in term.divisors):
         return None
+    if moving and not implies(context + term.rows, moving[0].top):
+        term = term.where(moving[0].top)  # Pascal's rule may fail where the summand is 0 anyway
     primitive = _by_parts(term, v, context) if moving else [_polynomial_sum(term, v)]
     return None if primitive is None else _between_limits(term, primitive, v, context)
 

@@ -25,7 +25,7 @@ def folded(term: Term, value: Polynomial, limit: Node, context: Rows) -> Term | 
 
 
 def _tail(term: Term, v: str, value: Polynomial, limit: Node, context: Rows) -> Term | None:
-    term = term.with_shadow(v)
+    term = term.with_shadow(v, context)
     moving = [binomial for binomial in term.binomials if binomial.has(v)]
     outer = tuple(row for row in term.rows if v not in row.names)
     known = context + outer + term.support
@@ -52,7 +52,7 @@ def as_tails(term: Term, context: Rows) -> list[Term]:
         if (
             len(moving) == 2
             and not blocked
-            and (found := _tails(term.with_shadow(v), v, context)) is not None
+            and (found := _tails(term.with_shadow(v, context), v, context)) is not None
         ):
             return found
     return [term]

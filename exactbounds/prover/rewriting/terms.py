@@ -92,11 +92,12 @@ class Term:
         """Whether the divisors were shown not to be 0 in the context and the rows."""
         return all(is_nonzero(divisor, context + self.rows) for divisor in self.divisors)
 
-    def with_shadow(self, variable: str) -> Term:
+    def with_shadow(self, variable: str, context: Rows) -> Term:
         """The same term, with the rows that must stay when those on the variable are taken out."""
+        outer = context + tuple(row for row in self.rows if variable not in row.names)
+        safe = all(variable in d.names or is_nonzero(d, outer) for d in self.divisors)
         rows = shadow(self.rows, variable)
-        needed = (r for r in rows if self.divisors or not r.names.isdisjoint(self.variables))
-        return self.where(*needed)
+        return self.where(*(r for r in rows if not (safe and r.names.isdisjoint(self.variables))))
 
     def mapped(self, change: Callable[[Polynomial], Polynomial]) -> Term:
         """The term with each of its polynomials changed."""

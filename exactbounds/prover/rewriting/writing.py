@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, groupby, permutations
+from itertools import count, groupby
 from typing import NamedTuple
 
 from exactbounds.claims import tree
@@ -115,11 +115,18 @@ def _signed(parts: Sequence[Node]) -> tuple[bool, Node]:
 def stated(rows: Rows, context: Rows) -> Node:
     """A region as a short relation, with the equations that it implies in the context."""
     equations = list({max(row, -row): None for row in rows if implies(context + rows, -row)})
-    for i, j in permutations(range(len(equations)), 2):
-        options = (equations[i] + equations[j] * sign for sign in (0, 1, -1))
-        equations[i] = min(options, key=lambda equation: len(equation.variables))
+    for i, equation in enumerate(equations):
+        equations[i] = _reduced(equation, equations[:i] + equations[i + 1 :])
     known = region(row for equation in equations for row in (equation, -equation))
-    return relation(region([*known, *essential(rows, context + known)]))
+    others = (_reduced(row, equations) for row in rows)
+    return relation(region([*known, *essential(others, context + known)]))
+
+
+def _reduced(row: Polynomial, equations: Iterable[Polynomial]) -> Polynomial:
+    """The row with fewer variables, where adding or subtracting an equation does that."""
+    for equation in equations:
+        row = min((row, row + equation, row - equation), key=lambda each: len(each.variables))
+    return row
 
 
 def _guarded(guards: Rows, parts: Sequence[Node], context: Rows) -> Node:
@@ -175,7 +182,7 @@ def _summand(term: Term, context: Rows) -> Node:
     binomials = sorted(term.binomials, key=lambda binomial: "L" in binomial.top.names)
     if not any(isinstance(name, Atom) and name.kind == "H" for name in term.names):
         binomials = [min(b, b.flipped(), key=lambda b: len(b.bottom.terms)) for b in binomials]
-    factors.sort(key=_place)
+    factors.sort(key=lambda factor: (_place(factor), len(factor.terms), not _is_symbol(factor)))
     above = [
         *([tree.Num(abs(number.numerator))] if abs(number.numerator) != 1 else []),
         *_powers(factor for factor in factors if _place(factor) <= 1),
@@ -190,7 +197,17 @@ def _summand(term: Term, context: Rows) -> Node:
 
 def _place(factor: Polynomial) -> int:
     kinds = {name.kind for name in factor.variables if isinstance(name, Atom)}
-    return 3 if "H" in kinds else 2 if kinds & {"count", "opaque"} else int(kinds != {"power"})
+    return (
+        3
+        if "H" in kinds
+        else 2
+        if kinds & {"C", "count", "opaque"}
+        else int(kinds != {"power"} and not _is_symbol(factor))
+    )
+
+
+def _is_symbol(factor: Polynomial) -> bool:
+    return isinstance(factor.tree, tree.Symbol)
 
 
 def _signs_differ(factor: Polynomial) -> bool:

@@ -2,15 +2,26 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 from gmpy2 import mpq
 
 from exactbounds.claims.evaluation import compiled
 from exactbounds.errors import InputError
+from exactbounds.laws.derived import Formulas
 from tests.cases import oracle
 
 METHODS = oracle.METHODS
+
+
+@cache
+def derived(family, method, quantity):
+    return getattr(Formulas(family, None, method), quantity)()
+
+
+def formula_of(formulas, quantity):
+    return derived(formulas.family, formulas.method, quantity)
 
 
 def value(node, **point):
@@ -32,15 +43,17 @@ def thresholds(joint, L, ell):
 def check_law(formulas, point, joint):
     """Q, the joint law and the mean at one point of the domain."""
     L, ell = point["L"], point["ell"]
-    Q = formulas.Q()
+    Q = formula_of(formulas, "Q")
     for eps in thresholds(joint, L, ell):
         expected = oracle.overfitting_probability(joint, L, ell, eps)
         assert value(Q, **point, eps=eps) == expected, (point, eps)
-    assert value(formulas.eof(), **point) == oracle.expected_overfitting(joint, L, ell), point
+    assert value(formula_of(formulas, "eof"), **point) == oracle.expected_overfitting(
+        joint, L, ell
+    ), point
 
 
 def check_cells(formulas, point, joint):
-    formula, L, ell = formulas.joint(), point["L"], point["ell"]
+    formula, L, ell = formula_of(formulas, "joint"), point["L"], point["ell"]
     for cell in product(range(-1, ell + 2), range(-1, L - ell + 2)):
         found = value(formula, **point, train=cell[0], control=cell[1])
         assert found == joint.get(cell, 0), (point, cell)
@@ -53,13 +66,13 @@ def check_members(formulas, point, members, joint, chosen):
     for (indices, column), probability in zip(members, chosen, strict=True):
         by_indices[indices] += probability
         by_errors[column.count("1") - best] += probability
-    extra = formulas.extra_errors()
+    extra = formula_of(formulas, "extra_errors")
     for d in range(point["L"] + 1):
         assert value(extra, **point, d=d) == by_errors[d], (point, d)
     if any(block.copies and str(block.copies).isidentifier() for block in formulas.family.blocks):
         return
     blocks = [block for block in formulas.family.flat().blocks if block.index]
-    selection = formulas.selection()
+    selection = formula_of(formulas, "selection")
     for indices in product(*(range(int(value(block.size, **point)) + 1) for block in blocks)):
         named = {block.index: index for block, index in zip(blocks, indices, strict=True)}
         assert value(selection, **point, **named) == by_indices[indices], (point, indices)
