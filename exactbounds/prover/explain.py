@@ -167,6 +167,12 @@ class _Narrator:
             case "drop":
                 terms = tree.add(self.wording.term(self.reader.term(t)) for t in self.step["terms"])
                 return ["Subtract ", terms, ", in which no summand is below 0."]
+            case "equate":
+                return ["In fact equality holds."]
+            case "interpolate":
+                free = sorted(self.goal.domain.rationals - self.left[0].domain.rationals)
+                names = _listed(map(self.wording.symbol, free))
+                return ["Both sides are rational in ", *names, ", so take positive integers."]
             case "complement":
                 return ["Write each bracket with a threshold as 1 minus its opposite."]
             case "fibres":

@@ -88,7 +88,7 @@ def _pick(goal: TreeGoal, choice: object) -> Sequence[Goal]:
     options = alternatives(goal.claim)
     chosen = options[bounded(choice, len(options) - 1, "the choice")]
     for side in _sides(goal.claim):
-        Translator(goal.domain, goal.ordered).terms(side, Scope())
+        Translator(goal.domain, goal.ordered, only_checking=True).terms(side, Scope())
     return [replace(goal, claim=chosen)]
 
 
@@ -104,6 +104,30 @@ def _order(goal: TreeGoal, larger: object, smaller: object) -> Sequence[Goal]:
     require(tree.free_symbols(a, b) <= goal.domain.names, "an unknown symbol")
     comparison = replace(goal, claim=tree.compare(a, ">=", b))
     return [comparison, replace(goal, ordered=goal.ordered | {(a, b)})]
+
+
+def _interpolate(goal: TreeGoal) -> Sequence[Goal]:
+    """Rational functions that agree at all positive integers agree wherever they have values."""
+    domain, (expression, relation) = goal.domain, difference(goal.claim)
+    require(relation == "==", "only an equation can be interpolated")
+    require(_is_rational_in(expression, domain.rationals), "the sides are not rational functions")
+    Translator(domain, goal.ordered, only_checking=True).terms(expression, Scope())
+    free = domain.rationals.difference(domain.solved)
+    facts = tuple(fact for fact in domain.facts if free.isdisjoint(fact.poly.degrees))
+    integers = replace(domain, rationals=domain.rationals - free, facts=facts)
+    grid = integers.assuming([Affine.of(name) - 1 for name in free])
+    return [TreeGoal(grid, goal.claim, goal.lemmas)]
+
+
+def _is_rational_in(node: Node, names: frozenset[str]) -> bool:
+    """Whether the names occur only under arithmetic, in bases, and in the bodies of folds."""
+    match node:
+        case tree.Symbol() | tree.Add() | tree.Neg() | tree.Mul() | tree.Div():
+            return all(_is_rational_in(child, names) for child in node.children)
+        case tree.Pow() | tree.Fold():
+            first, *others = node.children
+            return _is_rational_in(first, names) and names.isdisjoint(tree.free_symbols(*others))
+    return names.isdisjoint(tree.free_symbols(node))
 
 
 def difference(claim: Node) -> tuple[Node, str]:
@@ -210,6 +234,12 @@ def _cancel(goal: TermGoal, factor: object) -> Sequence[Goal]:
     return [goal.about(quotients)]
 
 
+def _equate(goal: TermGoal) -> Sequence[Goal]:
+    """What is 0 is at least 0."""
+    require(goal.relation == ">=", "only >= follows from an equation")
+    return [replace(goal, relation="==")]
+
+
 def _unroll(goal: TermGoal, width: object) -> Sequence[Goal]:
     """Write out the sums over short ranges."""
     terms = normal_form(goal.terms, goal.domain, bounded(width, MAX_TERMS, "the width"))
@@ -288,12 +318,14 @@ _RULES: dict[str, tuple[Callable[..., Sequence[Goal]], Any, set[str]]] = {
     "each": (_each, TreeGoal, set()),
     "pick": (_pick, TreeGoal, {"choice"}),
     "order": (_order, TreeGoal, {"larger", "smaller"}),
+    "interpolate": (_interpolate, TreeGoal, set()),
     "translate": (_translate, TreeGoal, set()),
     "move": (_move, TermGoal, {"moves"}),
     "use": (_use, TermGoal, {"lemma", "instances"}),
     "induct": (_induct, TermGoal, {"measure", "forget"}),
     "scale": (_scale, TermGoal, {"factor"}),
     "cancel": (_cancel, TermGoal, {"factor"}),
+    "equate": (_equate, TermGoal, set()),
     "unroll": (_unroll, TermGoal, {"width"}),
     "drop": (_drop, TermGoal, {"terms"}),
     "fibres": (_fibres, TermGoal, {"parts"}),

@@ -132,13 +132,22 @@ class Term:
     def signs(self, domain: Domain) -> Signs:
         """A set that holds every sign that the term takes on the domain."""
         found = domain.signs(self.poly, self.support)
+        flips = Affine()
         for base, exponent in self.powers:
-            even = all(c % 2 == 0 for _, c in exponent.terms)
-            parities = [exponent.constant % 2] if even else [0, 1]
             base_signs = domain.signs(base, self.support)
-            found = times(found, {s ** (2 + parity) for s in base_signs for parity in parities})
+            if 1 not in base_signs:
+                flips += exponent
+            elif -1 in base_signs:
+                found = times(found, _signs_of_power(exponent) | {1})
+            found |= base_signs & {0}
+        found = times(found, _signs_of_power(flips))
         always_there = not (self.depth or self.guards) and all(map(domain.implies, self.support))
         return found if always_there else found | {0}
+
+
+def _signs_of_power(exponent: Affine) -> set[int]:
+    """The values that (-1)**exponent can have."""
+    return {1, -1} if any(c % 2 for _, c in exponent.terms) else {1 - exponent.constant % 2 * 2}
 
 
 def multiply(first: Sequence[Term], second: Sequence[Term]) -> list[Term]:

@@ -52,11 +52,16 @@ def _restricted(domain: Domain, relation: Node) -> list[Domain]:
 
 
 class Translator(PieceReader):
-    """Reads trees as terms. `ordered` holds pairs of trees (a, b) for which a >= b is proved."""
+    """Reads trees as terms. `ordered` holds pairs of trees (a, b) for which a >= b is proved.
 
-    def __init__(self, domain: Domain, ordered: frozenset[tuple[Node, Node]]) -> None:
+    With `only_checking`, it shows that a tree has a value, and its terms mean nothing.
+    """
+
+    def __init__(
+        self, domain: Domain, ordered: frozenset[tuple[Node, Node]], only_checking: bool = False
+    ) -> None:
         super().__init__(domain)
-        self._ordered = ordered
+        self._ordered, self._only_checking = ordered, only_checking
 
     def terms(self, node: Node, scope: Scope) -> list[Term]:
         """Terms that add up to the expression, which has a value wherever the scope's rows hold."""
@@ -232,6 +237,8 @@ class Translator(PieceReader):
             variable = self.local()
             rows = scope.rows | cell.rows | {variable - lo, hi - variable}
             pieces = self.values(node.body, Scope({**scope.indices, node.index: variable}, rows))
+            if self._only_checking:
+                continue
             if len(pieces) != 1 or pieces[0].cell != Cell():
                 raise UntranslatableError(f"the factors of {node} are not one rational function")
             try:

@@ -49,6 +49,8 @@ def _detours(goal: TreeGoal, error: UntranslatableError) -> Iterator[Plan]:
         yield from _sign_cuts(goal, error.doubt)
     elif isinstance(error.doubt, tree.Call):
         yield from _orders(goal, error.doubt)
+    elif goal.domain.rationals.difference(goal.domain.solved):
+        yield [step("interpolate")]
 
 
 def _cuts(goal: TreeGoal, options: list[Node]) -> Iterator[Plan]:

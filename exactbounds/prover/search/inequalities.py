@@ -48,6 +48,12 @@ def _is_zero(term: Term, domain: Domain) -> bool:
     return not term.depth and domain.shows(Condition(term.poly, "=="), term.support)
 
 
+def by_equality(goal: TermGoal) -> Iterator[Plan]:
+    """Prove the equation, where the samples show no room between the sides."""
+    if goal.relation == ">=" and failure(replace(goal, relation="=="), SAMPLES) is None:
+        yield [step("equate")]
+
+
 def by_dropping(goal: TermGoal) -> Iterator[Plan]:
     """Drop the terms that are at least 0 and that the samples show to be needless."""
     kept, dropped = list(goal.terms), []
@@ -60,13 +66,14 @@ def by_dropping(goal: TermGoal) -> Iterator[Plan]:
 
 
 def by_completing(goal: TermGoal) -> Iterator[Plan]:
-    """Write a part of a sum as the whole minus the rest, if that leaves nothing below 0."""
-    for plan in completions(goal):
+    """Bound a part of a sum by the whole: write it as the whole minus the rest, and drop that."""
+    for plan in completions(goal) if goal.relation != "==" else ():
         after = outcome(goal, plan)
         if after is None or weight(after).classes > 1:
             continue
-        if all(_nonnegative_pieces(term, goal.domain) for term in after.terms if term.depth):
-            yield plan
+        pieces = [_nonnegative_pieces(term, goal.domain) for term in deepest(after)]
+        if all(pieces):
+            yield [*plan, step("drop", terms=[t for part in pieces for t in part or ()])]
 
 
 def term_by_term(goal: TermGoal) -> Iterator[Plan]:

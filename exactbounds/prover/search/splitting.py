@@ -1,13 +1,14 @@
 """Cut the domain, or a sum, into simpler parts."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from math import gcd
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Condition, Domain, Rows, tight
 from exactbounds.prover.kernel.goals import Goal, TermGoal
-from exactbounds.prover.kernel.polynomials import Polynomial, polynomial
+from exactbounds.prover.kernel.polynomials import ONE, Polynomial, polynomial
 from exactbounds.prover.kernel.terms import MINUS_ONE, Term, index, is_index
 from exactbounds.prover.shadows import shadow
 from exactbounds.prover.kernel.tidying import THIN
@@ -173,7 +174,8 @@ def parities(goal: TermGoal) -> Iterator[Plan]:
     """Split by the parity of a parameter on which a sign depends."""
     for term in goal.terms:
         exponent = dict(term.powers).get(MINUS_ONE, Affine())
-        yield from (by_residue(name, 2) for name in exponent.names if not is_index(name))
+        if replace(term, poly=ONE).signs(goal.domain) >= SIGNS["!="]:
+            yield from (by_residue(name, 2) for name in exponent.names if not is_index(name))
 
 
 def long_sums(goal: TermGoal) -> Iterator[Plan]:

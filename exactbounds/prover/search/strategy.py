@@ -76,6 +76,7 @@ _SIMPLIFY = (
     Method(summation.by_lemma),
     Method(summation.by_telescoping),
     Method(alignment.by_aligning),
+    Method(inequalities.by_completing, gambles=1),
     Method(splitting.narrow_sums),
     Method(splitting.narrow_domain),
     Method(splitting.slivers),
@@ -103,7 +104,7 @@ _FOR_INEQUALITIES = (
     Method(splitting.shadows),
     Method(splitting.parities),
     Method(_give_up_if_false),
-    Method(inequalities.by_completing, gambles=1),
+    Method(inequalities.by_equality, gambles=1),
     Method(inequalities.by_dropping, gambles=1),
     Method(inequalities.by_one_summand, gambles=1),
     Method(inequalities.term_by_term, gambles=2),
@@ -128,6 +129,7 @@ class Path(NamedTuple):
 
     above: frozenset[Hashable]
     allowance: int
+    for_equation: bool
 
 
 class Search:
@@ -147,7 +149,7 @@ class Search:
         if isinstance(goal, TreeGoal):
             options = map(Option, self._accepted(claims.plans(goal), goal))
             return self._first_that_works(goal, options, None)
-        if path is None:
+        if path is None or (_is_equation(goal) and not path.for_equation):
             return self._in_rounds(goal)
         key = (goal.domain, frozenset(goal.terms), goal.relation)
         if key not in self._proved:
@@ -161,11 +163,11 @@ class Search:
         for allowance in early:
             self._cut_short = False
             try:
-                return self.prove(goal, Path(frozenset(), allowance))
+                return self.prove(goal, Path(frozenset(), allowance, _is_equation(goal)))
             except StuckError:
                 if not self._cut_short:
                     raise
-        return self.prove(goal, Path(frozenset(), last))
+        return self.prove(goal, Path(frozenset(), last, _is_equation(goal)))
 
     def _proof(self, goal: TermGoal, key: Hashable, path: Path) -> Proof:
         if key in self._stuck and self._stuck[key][0] >= path.allowance:
@@ -177,7 +179,7 @@ class Search:
         else:
             options = self._found(goal, False)
         try:
-            return self._first_that_works(goal, options, Path(path.above | {key}, path.allowance))
+            return self._first_that_works(goal, options, path._replace(above=path.above | {key}))
         except StuckError as error:
             self._stuck[key] = path.allowance, error
             raise
@@ -187,7 +189,7 @@ class Search:
         for progress, is_gamble in options:
             try:
                 return self._finished(
-                    progress, path and Path(path.above, path.allowance - is_gamble)
+                    progress, path and path._replace(allowance=path.allowance - is_gamble)
                 )
             except StuckError as error:
                 first = first or (None if is_gamble and not _is_equation(goal) else error)
