@@ -9,32 +9,34 @@ Examples:
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
 from exactbounds.claims.text import parse
-from exactbounds.claims.tree import Node, Symbol, compare
+from exactbounds.claims.tree import Symbol, compare
 from exactbounds.cli.arguments import add_family_options, chosen_family, split_words
-from exactbounds.cli.outcome import ExitCode, Outcome
+from exactbounds.cli.claim_options import add_claim_options, answer
+from exactbounds.cli.outcome import Outcome
+from exactbounds.errors import InputError
 from exactbounds.referee.matching.checking import check
+from exactbounds.referee.matching.match import Match
 
-_EXIT_CODES = {"proved": ExitCode.DONE, "refuted": ExitCode.REFUTED, "undefined": ExitCode.REFUTED}
 _OF_THE_LAW = ("ell", "k", "eps")
 
 
 def configure(parser: ArgumentParser) -> None:
-    """The arguments of `check`."""
-    parser.add_argument("formula", help="claim text, or LaTeX with --latex")
+    """Add the arguments."""
+    add_claim_options(parser, "formula")
     parser.add_argument("words", nargs="*", metavar="FAMILY name=value", help="all optional")
     add_family_options(parser)
     parser.add_argument("--method", help="by default pessimistic, or any if no family is named")
     parser.add_argument("--quantity", help="Q, P or EOF; by default Q if the formula has eps")
-    parser.add_argument("--given", action="append", default=[], help='a hypothesis: "D >= k"')
-    parser.add_argument("--latex", action="store_true", help="the formula is in LaTeX")
-    parser.add_argument("--seconds", default="10", help="time for the search and the proof (10)")
 
 
 def run(args: Namespace) -> Outcome:
     """Give the verdict on the formula."""
     name, settings = split_words(args.words)
+    if empty := [role for role, value in settings.items() if not value]:
+        raise InputError(f"{empty[0]}= needs a number, or the formula's letter for it")
     values = {role: parse(value) for role, value in settings.items()}
     letters = {role: value.name for role, value in values.items() if isinstance(value, Symbol)}
     fixed = {role: value for role, value in values.items() if role not in letters}
@@ -42,21 +44,17 @@ def run(args: Namespace) -> Outcome:
     if name or args.blocks or args.where:
         own = {role: fixed.pop(role) for role in list(fixed) if role not in _OF_THE_LAW}
         family = chosen_family(name, args, own)
-    match = check(
-        _formula(args),
-        family,
-        args.method,
-        quantity=args.quantity,
-        given=[*args.given, *(compare(Symbol(role), "==", value) for role, value in fixed.items())],
-        letters=letters,
-        seconds=args.seconds,
-    )
-    return Outcome(str(match), match.as_json(), _EXIT_CODES.get(match.status, ExitCode.UNFINISHED))
+    equations = [compare(Symbol(role), "==", value) for role, value in fixed.items()]
 
+    def settle(formula: object, given: Sequence[object], seconds: float) -> Match:
+        return check(
+            formula,
+            family,
+            args.method,
+            quantity=args.quantity,
+            given=[*given, *equations],
+            letters=letters,
+            seconds=seconds,
+        )
 
-def _formula(args: Namespace) -> Node:
-    if not args.latex:
-        return parse(args.formula)
-    from exactbounds.tex.formulas import parse_latex_formula
-
-    return parse_latex_formula(args.formula)
+    return answer(args, settle, latex_reader="parse_latex_formula")

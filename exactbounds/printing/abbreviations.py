@@ -111,17 +111,24 @@ def _with_k(node: Node) -> Node:
         return -tree.Mul((*node.factors[:first], _K, *node.factors[first + 1 :]))
     if not isinstance(node, tree.Add):
         return node
-    terms = list(node.terms)
-    for term in node.terms:
-        partner = _negated(_with_factor(term, _ELL))
-        if _with_factor(term, _K) != term and term in terms and partner in terms:
-            place = min(terms.index(term), terms.index(partner))
-            terms.remove(term)
-            terms.remove(partner)
-            terms.insert(place, _with_factor(term, _K))
-    if len(terms) < len(node.terms):  # ell - L + m is m - k
-        terms.insert(0, terms.pop(next((i for i, t in enumerate(terms) if not _is_negative(t)), 0)))
-    return tree.add(terms)
+    places = {term: place for place, term in enumerate(node.terms)}
+    terms = dict(enumerate(node.terms))
+    for place, term in enumerate(node.terms):
+        with_k = _with_factor(term, _K)
+        partner = places.get(_negated(_with_factor(term, _ELL)), place)
+        if with_k != term and partner != place and terms.get(place) is term and partner in terms:
+            terms[min(place, partner)] = with_k
+            del terms[max(place, partner)]
+            del places[node.terms[partner]]
+            places.pop(term, None)
+    return node if len(terms) == len(node.terms) else tree.add(positive_first(terms.values()))
+
+
+def positive_first(terms: Iterable[Node]) -> list[Node]:
+    """The terms with the first positive one moved to the front: m - k, not -k + m."""
+    found = list(terms)
+    first = next((i for i, term in enumerate(found) if not isinstance(term, tree.Neg)), 0)
+    return [found[first], *found[:first], *found[first + 1 :]]
 
 
 def _with_factor(term: Node, factor: Node) -> Node:
@@ -134,10 +141,6 @@ def _with_factor(term: Node, factor: Node) -> Node:
         place = term.factors.index(_L)
         return tree.Mul((*term.factors[:place], factor, *term.factors[place + 1 :]))
     return factor if term == _L else term
-
-
-def _is_negative(term: Node) -> bool:
-    return isinstance(term, tree.Neg)
 
 
 def _negated(term: Node) -> Node:
@@ -222,11 +225,12 @@ def _with_named_scripts(nodes: Sequence[Node], style: Style) -> tuple[list[Node]
     )
     taken = {style.letter(name) for name in _names(nodes)}
     names: dict[Node, Node] = {}
+    uses = Counter[str]()
     for script in long:
         first = script.children[0]
         stem = first.name if first in (_L, _ELL) and isinstance(first, tree.Symbol) else "N"
-        choices = [f"{stem}_prime", f"{stem}_prime_prime"]
-        choices += [f"{stem}_{number + 1}" for number in range(len(long))]
+        uses[stem] += 1
+        choices = [stem + "_prime" * uses[stem] if uses[stem] <= 2 else f"{stem}_{uses[stem]}"]
         names[script] = tree.Symbol(name := _unused(choices, style, taken))
         taken.add(style.letter(name))
 

@@ -96,7 +96,10 @@ class Typesetter:
         return _separated([Box(p, len(p) * _DIGIT_WIDTH) for p in pieces], _DIGITS_GO_ON)
 
     def _term(self, node: Node) -> Box:
-        return self._bracketed(node) if isinstance(node, tree.Add | tree.Neg) else self.box(node)
+        return self._enclosed_term(node, self.box(node))
+
+    def _enclosed_term(self, node: Node, box: Box) -> Box:
+        return enclosed(box, small=self.small) if isinstance(node, tree.Add | tree.Neg) else box
 
     def _sum(self, terms: Sequence[Node]) -> Box:
         parts: list[Box | Break] = [self.box(terms[0])]
@@ -118,24 +121,27 @@ class Typesetter:
     def _quotient(self, node: tree.Div) -> list[tuple[Node, Box]]:
         """A fraction, followed by those factors that a paper would not put above the line."""
         above, below = factors_of(node)
-        bottom, room = self.box(tree.multiply(below)), self.style.width - _MARGIN
-        if bottom.width > room and not self.small:
+        bottom = self.box(tree.multiply(below))
+        if self._is_too_wide(bottom):
             inverse = joined(enclosed(bottom), Box("^{-1}", 11, Height.SCRIPTS))
-            return [*self._factors(tree.multiply(above)), (node, inverse)]
-        after: list[Node] = []
-        if not any(map(_follows_a_fraction, below)):
-            after = [factor for factor in above if _follows_a_fraction(factor)]
-            above = [factor for factor in above if not _follows_a_fraction(factor)]
-        top = self.box(tree.multiply(above))
-        if top.width > room and not self.small:
-            top, after = text_box("1"), above + after
-        height = (
-            Height.TALLER if max(top.height, bottom.height) > Height.SCRIPTS else Height.FRACTION
-        )
-        fraction = Box(
-            rf"\frac{{{top.tex}}}{{{bottom.tex}}}", max(top.width, bottom.width) + 2.4, height
-        )
-        return [(node, fraction), *(pair for factor in after for pair in self._factors(factor))]
+            return [*self._each(above), (node, inverse)]
+        is_ratio = any(map(_follows_a_fraction, below))  # of two sums, say, which stays whole
+        after = self._each(f for f in above if not is_ratio and _follows_a_fraction(f))
+        kept = [f for f in above if is_ratio or not _follows_a_fraction(f)] or [tree.Num(1)]
+        boxes = list(map(self.box, kept))
+        factors = [(f, self._enclosed_term(f, box)) for f, box in zip(kept, boxes, strict=True)]
+        top = boxes[0] if len(boxes) == 1 else self._product(factors)
+        if self._is_too_wide(top):
+            top, after = text_box("1"), factors + after
+        is_tall = max(top.height, bottom.height) > Height.SCRIPTS
+        tex, width = rf"\frac{{{top.tex}}}{{{bottom.tex}}}", max(top.width, bottom.width) + 2.4
+        return [(node, Box(tex, width, Height.TALLER if is_tall else Height.FRACTION)), *after]
+
+    def _each(self, factors: Iterable[Node]) -> list[tuple[Node, Box]]:
+        return [(factor, self._term(factor)) for factor in factors]
+
+    def _is_too_wide(self, box: Box) -> bool:
+        return not self.small and box.width > self.style.width - _MARGIN
 
     def _product(self, factors: Sequence[tuple[Node, Box]]) -> Box:
         parts: list[Box | Break] = []

@@ -5,6 +5,7 @@ from itertools import permutations
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
+from exactbounds.printing.abbreviations import positive_first
 
 _LEADING_SYMBOLS = ("L", "ell", "k", "m", "m0", "m1", "m2", "D", "D2", "r", "rho", "h", "n")
 _FUNCTIONS_IN_A_PRODUCT = ("factorial", "C", "h", "H")
@@ -15,14 +16,19 @@ _Key = tuple[tuple[int, int, str], ...]
 
 def ordered_terms(terms: Iterable[Node]) -> list[Node]:
     """As in `L - d - 1`, `m + 1 - eps*k`, `n**2 - n + 1` and `1 - x`."""
-    found = sorted(terms, key=_term_key)
-    first = next((i for i, term in enumerate(found) if not isinstance(term, tree.Neg)), 0)
-    return [found[first], *found[:first], *found[first + 1 :]]
+    return positive_first(sorted(terms, key=_term_key))
 
 
 def ordered_factors(factors: Iterable[Node]) -> list[Node]:
     """As in `2*eps*(L - ell)*C(m, s)*H(...)*Iverson(...)*Sum(...)`."""
-    return sorted(factors, key=lambda f: (_factor_rank(f), len(key := _spelling(f)), key))
+    found = list(factors)
+    ranks = [_factor_rank(factor) for factor in found]
+
+    def key(place: int) -> tuple[tuple[int, int], int, _Key]:
+        spelling = _spelling(tree.walk(found[place])) if ranks.count(ranks[place]) > 1 else ()
+        return ranks[place], len(spelling), spelling
+
+    return [found[place] for place in sorted(range(len(found)), key=key)]
 
 
 def chained(relations: Iterable[Node]) -> list[Node]:
@@ -53,11 +59,11 @@ def _term_key(term: Node) -> tuple[int, int, bool, bool, _Key]:
     negative = size is not term
     if any(isinstance(part, tree.Call | tree.Fold | tree.Iverson) for part in parts):
         is_single = not any(isinstance(part, tree.Fold) for part in parts)
-        return 1, 0, is_single, negative, _spelling(size)
+        return 1, 0, is_single, negative, _spelling(parts)
     if not any(isinstance(part, tree.Symbol) for part in parts):
-        return 2, 0, False, False, _spelling(size)
+        return 2, 0, False, False, _spelling(parts)
     place = 3 if negative and tree.Symbol("eps") in parts else 0
-    return place, -max(map(_degree, parts)), False, False, _spelling(size)
+    return place, -max(map(_degree, parts)), False, False, _spelling(parts)
 
 
 def _degree(node: Node) -> int:
@@ -89,10 +95,10 @@ def _counts(node: Node) -> bool:
     return isinstance(node, tree.Fold | tree.Iverson)
 
 
-def _spelling(node: Node) -> _Key:
+def _spelling(parts: Iterable[Node]) -> _Key:
     """The symbols from left to right, the paper's main ones first, and then the numbers."""
     symbols, numbers = [], []
-    for part in tree.walk(node):
+    for part in parts:
         if isinstance(part, tree.Symbol):
             name = tree.name_key(part.name)
             rank = (

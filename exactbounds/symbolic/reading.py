@@ -95,6 +95,7 @@ def _without_dummies(expression: Any) -> Any:
     return expression.xreplace(named)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _tree(expression: Any) -> Node:
     if isinstance(expression, sympy.Symbol):
         return tree.Symbol(symbol_name(expression))

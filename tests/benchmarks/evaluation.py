@@ -1,7 +1,7 @@
 """`eb.evaluate` on derived formulas at L = 200, against stock SymPy's `Sum(...).doit()`.
 
 Run as `python -m tests.benchmarks.evaluation`. SymPy gets the same formula in its own `binomial`
-and `Sum`. Our time is that of a first call, which includes reading and compiling the formula.
+and `Sum`. Our first call on a formula also reads and compiles it; a later one does not.
 """
 
 import time
@@ -12,13 +12,9 @@ import sympy
 from sympy.core.cache import clear_cache
 
 import exactbounds as eb
-from exactbounds.claims.evaluation import compiled
 from exactbounds.printing.tables import Table
-from exactbounds.prover.time_limit import last_within
 from exactbounds.symbolic import objects
-from exactbounds.symbolic.conversion import from_sympy
 
-SYMPY_SECONDS = 60
 SIZES = {"ell": 100, "eps": sympy.Rational(1, 20)}
 CASES = [
     ("single", "pessimistic", {"m": 40}),
@@ -47,27 +43,40 @@ def in_stock_sympy(formula):
 
 
 def time_stock(formula, point):
-    """Yield SymPy's value, or the name of its error, with the time it took."""
+    """SymPy's value and time, with each sum written out from the outermost in.
+
+    A bare `doit` starts from the innermost, looks for a closed form, and is far slower.
+    """
     stock = in_stock_sympy(formula)
+    values = {symbol: point[symbol.name] for symbol in stock.free_symbols}
     clear_cache()
     start = time.process_time()
-    try:
-        value = stock.subs(point).doit()
-    except Exception as error:
-        value = type(error).__name__
-    yield value, time.process_time() - start
+    value = stock.subs(values)
+    while sums := [part for part in value.atoms(sympy.Sum) if not part.free_symbols]:
+        value = value.xreplace({part: written_out(part) for part in sums})
+    return Fraction(value.p, value.q), time.process_time() - start
 
 
-def time_ours(formula, point, first_call):
-    times = []
-    for _ in range(5):
-        if first_call:
-            from_sympy.cache_clear()
-            compiled.cache_clear()
-        start = time.process_time()
-        eb.evaluate(formula, point)
-        times.append(time.process_time() - start)
-    return min(times)
+def written_out(total):
+    if len(total.limits) == 1 and not total.function.has(sympy.Sum):
+        return total.doit()
+    *inner, (index, lo, hi) = total.limits
+    term = sympy.Sum(total.function, *inner) if inner else total.function
+    return sympy.Add(*(term.xreplace({index: sympy.Integer(j)}) for j in range(lo, hi + 1)))
+
+
+def time_ours(formula, point):
+    """The times of a first call and of a later one. New letters keep every cache cold."""
+    first, later = [], []
+    for suffix in "abcde":
+        names = {s: f"{s.name}_{suffix}" for s in formula.free_symbols}
+        fresh = formula.xreplace({s: sympy.Symbol(name) for s, name in names.items()})
+        values = {name: point[s.name] for s, name in names.items()}
+        for times in (first, later):
+            start = time.process_time()
+            eb.evaluate(fresh, values)
+            times.append(time.process_time() - start)
+    return min(first), min(later)
 
 
 def row(name, method, parameters):
@@ -75,22 +84,20 @@ def row(name, method, parameters):
     point = {"L": 200, **parameters, **SIZES}
     truth = eb.overfitting(eb.family(name, L=200, **parameters), 100, method).Q(SIZES["eps"])
     assert eb.evaluate(formula, point) == truth
-    first, later = (time_ours(formula, point, first_call) for first_call in (True, False))
-    unfinished = ("stopped", float(SYMPY_SECONDS))
-    value, seconds = last_within(SYMPY_SECONDS, time_stock, formula, point) or unfinished
-    if not isinstance(value, str):
-        value = "right" if value.is_Rational and Fraction(value.p, value.q) == truth else "wrong"
-    return [name, method, 1000 * first, 1000 * later, 1000 * seconds, value, round(seconds / first)]
+    first, later = time_ours(formula, point)
+    value, seconds = time_stock(formula, point)
+    assert value == truth
+    times = [1000 * t for t in (first, later, seconds)]
+    return [name, method, *times, round(seconds / first), round(seconds / later)]
 
 
 def main():
     rows = [row(*case) for case in CASES]
-    columns = ["family", "method", "first ms", "later ms", "SymPy ms", "SymPy's answer", "ratio"]
+    columns = ["family", "method", "first ms", "later ms", "SymPy ms", "first ratio", "later ratio"]
     print(Table(columns, rows).render(digits=5), end="")
-    print(f"geometric mean of the ratios: {geometric_mean(r[-1] for r in rows):.0f}")
+    first, later = (geometric_mean(r[place] for r in rows) for place in (-2, -1))
+    print(f"geometric mean of the ratios: {first:.0f} on a first call, {later:.0f} on a later one")
 
 
 if __name__ == "__main__":
-    from tests.benchmarks import evaluation  # so that the worker finds `time_stock` by name
-
-    evaluation.main()
+    main()

@@ -41,6 +41,7 @@ PREAMBLE = r"\def\CC_#1^#2{C_{#1}^{#2}}\newcommand{\Tail}[4]{H_{#1}^{#2,#3}(#4)}
         ("C(L - ell - d, 2)", "C_{k - d}^{2}" + WHERE_K),
         ("m + eps*(ell - L)", r"m - \varepsilon k" + WHERE_K),
         ("ell - L + m", "m - k" + WHERE_K),
+        ("L + L - ell + 2*L - 2*ell", "k + L + 2 k" + WHERE_K),
         ("2*L - ell", r"2 L - \ell"),
         ("C(L - ell, k)", r"C_{L - \ell}^{k}"),
         ("Sum(L - ell, (k, 0, 1))", r"\sum_{k=0}^{1} (L - \ell)"),
@@ -107,6 +108,13 @@ def test_a_bad_option_is_named(options, cause):
 def test_a_result_of_100_000_digits_prints():
     digits = "".join(filter(str.isdigit, eb.latex(Fraction(10**100_000 + 1))))
     assert digits == "1" + "0" * 99_999 + "1"
+
+
+def test_deeply_nested_wide_fractions_take_no_exponential_time():
+    text = "x"
+    for _ in range(25):
+        text = f"({text} + {'a + ' * 20}b)/c"
+    assert eb.latex(text).count(r"\frac") == 25
 
 
 def test_a_tree_renders_in_jupyter():

@@ -126,7 +126,7 @@ def _known_roles(asked: Question, of: Target, letters: tuple[str, ...]) -> dict[
             if name_key(asked.pinned[letter]) not in by_key:
                 return None
             known[letter] = by_key[name_key(asked.pinned[letter])]
-        elif (role := by_key.get(name_key(letter))) in literal:
+        elif (role := by_key.get(name_key(letter), "")) in literal:
             known[letter] = role
     return known
 

@@ -81,7 +81,9 @@ class Target:
     @cached_property
     def domain(self) -> tuple[Node, ...]:
         """Where the quantity has a meaning, with at least one copy of each block."""
-        ranges = [(tree.Num(1), _ELL, self.family.L - 1)]
+        L = self.family.L
+        most = tree.Num(L.value - 1) if isinstance(L, tree.Num) else L - 1
+        ranges: list[tuple[Node, ...]] = [(tree.Num(1), _ELL, most)]
         ranges += [(lo, tree.Symbol(name), hi) for name, lo, hi in self.index_ranges]
         sizes, *indices = (tree.Compare(sides, ("<=", "<=")) for sides in ranges)
         stronger = {
