@@ -8,7 +8,7 @@ from typing import Literal
 
 from exactbounds.tex.expansion import Expander
 from exactbounds.tex.sources import Sources
-from exactbounds.tex.tokens import PARAGRAPH, Place, Stream, TexError, Token, spelled
+from exactbounds.tex.tokens import PARAGRAPH, Place, Stream, TexError, Token, fault, spelled
 from exactbounds.tex.typesetting import DISPLAYS, environment, prose
 
 Role = Literal["text", "theorem", "corollary", "proof", "definition", "assumption", "remark"]
@@ -114,7 +114,7 @@ class _Builder:
             try:
                 self._read(token)
             except TexError as error:
-                self.faults.append(Token(error.cause, error.place, kind="fault"))
+                self.faults.append(fault(error, len(self.faults)))
         self._close()
         return self._passages
 

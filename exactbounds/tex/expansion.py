@@ -1,12 +1,22 @@
 r"""Carrying out definitions, macros, conditionals and `\input`, which leaves only typesetting."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from exactbounds.errors import LimitError
 from exactbounds.tex.macros import DEFINERS, Macro
 from exactbounds.tex.sources import SUFFIXES, Sources
-from exactbounds.tex.tokens import PARAGRAPH, SPACE, Stream, TexError, Token, spelled, tokenize
+from exactbounds.tex.tokens import (
+    PARAGRAPH,
+    SPACE,
+    Stream,
+    TexError,
+    Token,
+    fault,
+    spelled,
+    tokenize,
+)
 
 MAX_MACRO_DEPTH = 100
 MAX_TOKENS_OF_A_CALL = 200_000
@@ -51,6 +61,7 @@ class Expander:
         return [token for token in self._run() if token.place.file not in self._packages]
 
     def _run(self) -> Iterator[Token]:
+        faults = count()
         while self._stream:
             token = self._stream.pop()
             if token.depth == 0:
@@ -62,7 +73,7 @@ class Expander:
                     self._track_groups(token)
                     yield token
             except TexError as error:
-                yield Token(error.cause, error.place, kind="fault")
+                yield fault(error, next(faults))
 
     def _command(self, token: Token) -> Iterator[Token]:
         name, stream = token.text, self._stream

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from exactbounds.errors import InputError
+from exactbounds.errors import InputError, LimitError
+
+MAX_FAULTS = 1000
 
 SPACE = " "
 PARAGRAPH = r"\par"
@@ -82,6 +84,13 @@ def tokenize(text: str, file: str = "") -> Iterator[Token]:
 def spelled(tokens: Iterable[Token]) -> str:
     """The tokens as text, for the name of a file, a label or an environment."""
     return "".join(token.text for token in tokens).strip()
+
+
+def fault(error: TexError, so_far: int) -> Token:
+    """The token that stands for an error, after this many others."""
+    if so_far >= MAX_FAULTS:
+        raise LimitError(f"{error}; that is past the limit of {MAX_FAULTS:,} errors in a document")
+    return Token(error.cause, error.place, kind="fault")
 
 
 class Stream:

@@ -267,7 +267,7 @@ class _Typesetter:
         while self.stream:
             token = self.stream.pop()
             side, other = environment(token)
-            level += {"begin": 1, "end": -1}[side] if other == name else 0
+            level += (other == name) * ((side == "begin") - (side == "end"))
             if level == 0:
                 break
             tokens.append(token)

@@ -1,6 +1,6 @@
 """From a paper's LaTeX source to the statements that it makes.
 
-`outline` cuts the document into sentences and formulas. For each formula, `lexicon` finds the
+`outline` cuts the document into its `parts`. For each formula, `lexicon` finds the
 definitions in force, `hypotheses` the domain, and `hints` the family that a Q belongs to.
 `identities` and `q_claims` decide, and turn a doubtful failure into a skip.
 """

@@ -14,7 +14,7 @@ from exactbounds.errors import InputError, unknown_name
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
 from exactbounds.laws.law import checked_method
-from exactbounds.referee.papers.outline import Block, Formula
+from exactbounds.referee.papers.parts import Block, Formula
 from exactbounds.tex.atoms import every_atom
 from exactbounds.tex.clauses import Clause
 from exactbounds.tex.definitions import Definition, definitions_and_rest

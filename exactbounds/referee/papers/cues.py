@@ -30,10 +30,10 @@ ASSUMED = phrases(
 )
 THIS_SECTION = phrases(r"this (?:sub)?section|(?:этом|данном) (?:разделе|параграфе)")
 DEFINE = phrases(
-    r"defin(?:e|es|ed as|ed by)|denot\w+|put|set|let|write|call(?:ed)?|introduce|abbreviat\w+",
-    r"обознач\w+|положим|определим|определя\w+|введ[её]м|назов[её]м|называ\w+|пусть",
-    WHERE.pattern,
+    r"defin(?:e|es|ed as|ed by)|denot\w+|call(?:ed)?|introduce|abbreviat\w+",
+    r"обознач\w+|положим|определим|определя\w+|введ[её]м|назов[её]м|называ\w+",
 )
+MAY_DEFINE = phrases(DEFINE.pattern, r"put|set|let|write|пусть", WHERE.pattern)
 AS_BEFORE = phrases(r"same|as (?:in|above|before)|defined|те же|то же|тот же|определ[её]н\w*|выше")
 FOR_ALL = re.compile(r"\b(?:(?:all|any|every) integers?|(?:всех|любого|любых) цел\w+)\s*$")
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from exactbounds.claims import tree
+from exactbounds.claims.affine import scaled_affine
 from exactbounds.claims.tree import Node
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.hints import named_families
 from exactbounds.referee.papers.hypotheses import Domain, indices_of, is_hypothesis
 from exactbounds.referee.papers.natural import SIZES, stated_symbols
-from exactbounds.referee.papers.outline import STANDARD_LETTERS, Formula, Sentence
+from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula, Sentence
 from exactbounds.referee.papers.readings import Reading, Setting
 from exactbounds.tex import wording
 from exactbounds.tex.atoms import has_relation, letters, variables_of, written
@@ -53,7 +54,7 @@ def of_q(formula: Formula, claim: Node, domain: Domain) -> Iterator[str]:
         yield f"{_SPECIAL_CASE}: the length of the chain is given in words"
     for name in sorted(_unstated(claim, domain)):
         is_parameter = name.partition("_")[0] in _STEMS_OF_PARAMETERS and name[-1].isdigit()
-        if _is_decorated(name, claim) and not is_parameter:
+        if (_is_decorated(name, claim) and not is_parameter) or name not in _counted(claim):
             yield f"{name} is defined only in words"
     yield from _of_conditions(formula, claim, domain)
 
@@ -134,17 +135,21 @@ def _describes(clause: Clause, key: str) -> bool:
 
 
 def _is_condition(formula: Formula, claim: Node) -> bool:
-    """Whether it sets a new letter to a value; or, outside a theorem, is too plain for a claim."""
+    """Whether it sets a new letter to a value, or is too plain to be a claim where it stands."""
     if not isinstance(claim, tree.Compare):
         return False
     symbols = [tree.free_symbols(side) for side in claim.sides]
     lone = [side.name for side in claim.sides if isinstance(side, tree.Symbol)]
     if len(symbols) == 2 and any(name not in symbols[0] & symbols[1] for name in lone):
         return True
-    if formula.block.is_theorem or not tree.free_symbols(claim):
+    is_linear = all(map(scaled_affine, claim.sides))
+    shared = frozenset.intersection(*symbols)
+    if not tree.free_symbols(claim):
         return False
+    if formula.block.is_theorem:
+        return is_elementary(claim) and (is_linear or not shared)
     if is_elementary(claim):
-        return set(claim.operators) != {"=="} or len(frozenset.intersection(*symbols)) < 2
+        return set(claim.operators) != {"=="} or len(shared) < 2
     is_total = any(isinstance(node, tree.Fold) for node in tree.walk(claim))
     is_large = any(isinstance(side, tree.Num) and side.value > 1 for side in claim.sides)
     return is_large and not is_total
@@ -160,5 +165,10 @@ def _on_one_side_only(claim: Node) -> frozenset[str]:
     """The symbols of one side that are in no binomial, tail or limit, as a parameter would be."""
     sides = [tree.free_symbols(side) for side in claim.children]
     once = (name for name in tree.free_symbols(claim) if sum(name in side for side in sides) == 1)
-    counted = (part for node in tree.walk(claim) for part in _counted_arguments(node))
-    return frozenset(once) - tree.free_symbols(*counted)
+    return frozenset(once) - _counted(claim)
+
+
+def _counted(claim: Node) -> frozenset[str]:
+    return tree.free_symbols(
+        *(part for node in tree.walk(claim) for part in _counted_arguments(node))
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
-from exactbounds.referee.papers.outline import Block, Formula
+from exactbounds.referee.papers.parts import Block, Formula
 from exactbounds.tex.wording import phrases
 
 _GAP = r"(?:\S+\s+){0,3}?"

@@ -13,7 +13,7 @@ from exactbounds.claims import linear, tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.referee.papers import cues
-from exactbounds.referee.papers.outline import Block, Display, Formula, Sentence
+from exactbounds.referee.papers.parts import Block, Display, Formula, Sentence
 from exactbounds.tex import wording
 from exactbounds.tex.atoms import Atom, Atoms, has_relation, letters, lone
 from exactbounds.tex.clauses import Clause, is_plain
@@ -112,7 +112,7 @@ def is_hypothesis(formula: Formula) -> bool:
 
 def _all_conditions(steps: Sequence[Sentence | Display]) -> list[Clause]:
     found: list[Clause] = []
-    for step in steps:
+    for step in steps[:_MOST_REMEMBERED]:
         if isinstance(step, Sentence):
             found += _conditions(step)
         elif any(map(is_hypothesis, step.formulas)):
@@ -260,8 +260,10 @@ def _unless_covered(weaker: list[Node], stronger: list[Node]) -> list[Node]:
 def consistent(kept: Sequence[Node], candidates: Iterable[Node]) -> list[Node]:
     """The candidates, in turn, that are new and that contradict nothing before them."""
     added: list[Node] = []
-    for node in candidates:
-        is_new = node not in kept and node not in added
-        if is_new and not linear.is_empty(known_constraints([*kept, *added, node])):
+    facts = known_constraints(kept)
+    for node in dict.fromkeys(candidates):
+        more = facts + known_constraints([node])
+        if node not in kept and not linear.is_empty(more):
             added.append(node)
+            facts = more
     return added

@@ -8,6 +8,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.referee.papers import doubts, natural
 from exactbounds.referee.papers.deciding import Decide, Identity, together
+from exactbounds.referee.papers.hints import named_families
 from exactbounds.referee.papers.hypotheses import Domain
 from exactbounds.referee.papers.readings import Reading, Setting
 from exactbounds.referee.statement import Unjudged
@@ -46,10 +47,13 @@ def _instance(setting: Setting, claim: Node, reading: Reading, stated: Domain) -
     reasons = doubts.of_identity(setting.formula, claim, stated)
     doubt = next(chain(reasons, doubts.of_borrowing(setting, reading)), "")
     said = stated.firm + stated.possible
+    of_family = any(named_families(sentence.text) for sentence in setting.formula.statement)
+    has_sizes = {"L", "ell"} <= tree.free_symbols(claim)
+    room = natural.room_for_any_family(claim, said) if of_family and has_sizes else ()
     tiers = (
         stated.possible,
         natural.natural_range(claim, said, stated.unrestricted),
-        natural.positive_range(claim, said, stated.unrestricted),
+        natural.positive_range(claim, said, stated.unrestricted) + room,
     )
     is_condition = doubt and doubts.is_elementary(claim)
     return Identity(claim, stated.firm, () if is_condition else tiers, doubt, reading.remarks)

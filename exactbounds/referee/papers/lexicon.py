@@ -17,8 +17,10 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import ExactboundsError
 from exactbounds.exact.rationals import rational
 from exactbounds.referee.papers import cues
-from exactbounds.referee.papers.outline import STANDARD_LETTERS, Block, Display, Formula, Sentence
+from exactbounds.referee.papers.hints import named_families
+from exactbounds.referee.papers.parts import STANDARD_LETTERS, Block, Display, Formula, Sentence
 from exactbounds.tex.atoms import every_atom, has_relation, is_about_sets, letters, variables_of
+from exactbounds.tex.clauses import is_plain
 from exactbounds.tex.definitions import Definition, Glossary, Name, arranged, parameter
 from exactbounds.tex.names import SHAPES
 from exactbounds.tex.reader import Reader
@@ -93,7 +95,7 @@ class Lexicon:
                 head = definition.head
                 if SHAPES.get(head.key) == head.shape:
                     self._add_function(definition, block, position)
-                elif formula := self._restating(definition, step):
+                elif formula := self._restating(definition, block, position):
                     self.restated.add(formula)
                 elif not is_recurrence(definition):
                     self._add_entry(Entry(definition, position), block)
@@ -109,16 +111,26 @@ class Lexicon:
         if definition.head.is_bare and definition.head.key not in STANDARD_LETTERS:
             self._local[block].add(key)
 
-    def _restating(self, definition: Definition, step: Sentence | Display) -> Formula | None:
-        """The formula `name = ...` that this is, if the name was defined earlier in due form."""
-        head, marked = definition.head, self._marked[definition.head.key]
-        if definition.is_marked or not marked or not isinstance(step, Display):
+    def _restating(self, definition: Definition, block: Block, position: int) -> Formula | None:
+        """The formula that this is, if it claims a second expression for a defined quantity.
+
+        An abbreviation may be redefined at will, and so may P_d for a new family or a new Q.
+        """
+        head, step = definition.head, block.steps[position]
+        if definition.is_marked or not isinstance(step, Display) or block.has_q:
             return None
-        if not any(
-            d.is_marked and d.head.shape == head.shape for d in self._in(marked[-1], head.key)
-        ):
-            return None
-        return next((f for f in step.formulas if f.clause.atoms[0] is head.letter), None)
+        for home in dict.fromkeys(self._marked[head.key][-1:] + self._holders[head.key][-1:]):
+            is_near = home.passage.section == block.passage.section and home.passage.role == "text"
+            is_due = any(
+                earlier.head.shape == head.shape
+                and isinstance(home.steps[at], Display)
+                and (earlier.is_marked or (is_near and block.is_theorem))
+                and not (is_plain(earlier.body) or is_about_sets(earlier.body))
+                for earlier, at in self._entries[head.key][home][-_NEAREST:]
+            )
+            if is_due and _families(block) <= _families(home):
+                return next((f for f in step.formulas if f.clause.atoms[0] is head.letter), None)
+        return None
 
     def _add_function(self, definition: Definition, block: Block, position: int) -> None:
         """Take note of a paper's own C, h or H. Only a first or a formal one is a definition."""
@@ -145,7 +157,7 @@ class Lexicon:
 
     def _own(self, formula: Formula, key: str) -> list[Definition]:
         """Those of the display and its "where" clause, then the nearest before, then after."""
-        here, reach = formula.position, formula.position + len(formula.trail)
+        here, reach = formula.position, formula.reach
         entries = self._entries[key].get(formula.block, [])
         start, end = (bisect_left(entries, p, key=_POSITION) for p in (here, reach + 1))
         close = arranged([entry.definition for entry in entries[start:end]])
@@ -197,6 +209,11 @@ def is_recurrence(definition: Definition) -> bool:
         and (bool(definition.parameters) or atom.sub == head.letter.sub)
         for atom in every_atom(definition.body)
     )
+
+
+def _families(block: Block) -> set[str]:
+    words = (*block.passage.headings[-1:], *(sentence.text for sentence in block.opening))
+    return {name for text in words for name in named_families(text)}
 
 
 def _introduces(block: Block, key: str) -> bool:

@@ -14,7 +14,7 @@ from exactbounds.referee.papers.deciding import Decide, together
 from exactbounds.referee.papers.hints import Hints, hints, named_methods
 from exactbounds.referee.papers.hypotheses import Domain
 from exactbounds.referee.papers.identities import why_no_claim
-from exactbounds.referee.papers.outline import Block, Formula, stands_for_q
+from exactbounds.referee.papers.parts import Block, Formula, stands_for_q
 from exactbounds.referee.papers.q_deciding import Expression, QClaim
 from exactbounds.referee.papers.readings import Reading, Setting
 from exactbounds.referee.statement import Unjudged

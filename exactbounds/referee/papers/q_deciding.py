@@ -59,14 +59,23 @@ class QClaim:
         is_settled = bool(self.hints.families) and match.status != "unknown"
         if previous and not is_settled and match.status != "refuted":
             step = _step(previous, this, seconds / 4 if match.holds else seconds)
-            if step and (step.status == "refuted" or not match.holds):
+            if step is not None and (step.status == "refuted" or not match.holds):
                 return noted(step, match.summary)
         if match.unexplained:
             names = ", ".join(match.unexplained)
             return Unjudged("skipped", this.doubt or f"{names} may be defined only in words")
-        doubt = this.doubt if self.hints.families else UNSETTLED
+        doubt = self._doubt(this, match) if self.hints.families else UNSETTLED
         is_open = match.status == "unknown" and match.counterexample and doubt
         return noted(match, f"this is no refutation: {doubt}") if is_open else match
+
+    def _doubt(self, this: Expression, match: Match) -> str:
+        """A parameter with no letter may have a value that is given in words: "of radius one".
+
+        The length of a chain is an exception, since the formula for a long chain has no D.
+        """
+        parameters = match.family.parameters if match.family and self.hints.families else ()
+        lacking = sorted(set(parameters) - {"L", "D", *match.letters})
+        return this.doubt or "".join(f"it may be for one value of {name}" for name in lacking[:1])
 
     def _matched(self, this: Expression, seconds: float) -> Match:
         given = natural.with_usual_eps(this.node, this.given)
@@ -75,11 +84,11 @@ class QClaim:
             possible += (parse("m == 0"),)
         proper = natural.proper_family(this.node, given, self.hints.prefer)
         decide = partial(self._identified, this.node, self.hints.methods)
-        match = with_tiers(decide, given, (possible, proper), seconds)
-        if match.status in FAILED and this.doubt:
+        match = with_tiers(decide, given, (possible, proper, ()), seconds)
+        if match.status in FAILED and self._doubt(this, match):
             return replace(match, status="unknown")
         if match.status == "refuted" and self.hints.families and len(self.hints.methods) > 1:
-            likeliest = self._identified(this.node, self.hints.methods[:1], given, seconds)
+            likeliest = self._identified(this.node, self.hints.methods[:1], match.given, seconds)
             match = likeliest if likeliest.status == "refuted" else match
             return noted(match, f"it fails for each of the methods {', '.join(self.hints.methods)}")
         return match
@@ -127,5 +136,6 @@ def _step(previous: Expression, this: Expression, seconds: float) -> Verdict | N
         outcome = Identity(claim, given, tiers, this.doubt or previous.doubt, note)(seconds)
     except InputError:  # the two are asserted on different domains
         return None
-    is_telling = isinstance(outcome, Verdict) and outcome.status not in ("unknown", "undefined")
-    return outcome if isinstance(outcome, Verdict) and is_telling else None
+    if isinstance(outcome, Unjudged) or outcome.status in ("unknown", "undefined"):
+        return None
+    return outcome

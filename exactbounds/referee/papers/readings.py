@@ -11,7 +11,7 @@ from exactbounds.errors import InputError
 from exactbounds.referee.papers.annotations import Annotations
 from exactbounds.referee.papers.hypotheses import Assumptions, Domain, domain
 from exactbounds.referee.papers.lexicon import Lexicon
-from exactbounds.referee.papers.outline import STANDARD_LETTERS, Formula
+from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula
 from exactbounds.tex.atoms import Atoms, is_about_sets, letters, variables_of
 from exactbounds.tex.definitions import Definition
 from exactbounds.tex.formulas import refuse_doubtful_indices

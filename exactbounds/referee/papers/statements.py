@@ -11,7 +11,8 @@ from exactbounds.referee.papers.deciding import Decide
 from exactbounds.referee.papers.hypotheses import Assumptions
 from exactbounds.referee.papers.identities import identity
 from exactbounds.referee.papers.lexicon import Lexicon, is_recurrence
-from exactbounds.referee.papers.outline import Block, Formula, outline, stands_for_q
+from exactbounds.referee.papers.outline import outline
+from exactbounds.referee.papers.parts import Block, Formula, stands_for_q
 from exactbounds.referee.papers.q_claims import QClaims
 from exactbounds.referee.papers.readings import Setting
 from exactbounds.referee.statement import Statement, Unjudged
@@ -80,7 +81,7 @@ def _decision(setting: Setting, q_claims: QClaims) -> Decide:
 
 def _as_definition(formula: Formula, lexicon: Lexicon) -> Unjudged | None:
     """What to say of a formula that gives a name its meaning; None for any other."""
-    own, display = formula.definition, formula.display
+    own = formula.definition
     if own and own.place in lexicon.conventions:
         return Unjudged("definition", lexicon.conventions[own.place])
     is_marked = any(atom.is_sign(":=", "=:") for atom in formula.clause.atoms)
@@ -90,7 +91,6 @@ def _as_definition(formula: Formula, lexicon: Lexicon) -> Unjudged | None:
         return None
     if SHAPES.get(own.head.key) == own.head.shape:
         return None
-    serves_q = any(other.is_about_q for other in display.formulas)
-    if formula.block.theorem and not (own.is_marked or own.may_stay or serves_q):
+    if formula.block.theorem and not (own.is_marked or own.may_stay or formula.block.has_q):
         return Unjudged("skipped", f"{own.head} is defined only in words")
     return Unjudged("definition", f"of {own.head}")

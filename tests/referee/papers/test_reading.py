@@ -167,3 +167,31 @@ def test_statements_can_go_to_another_process(paper):
 )
 def test_a_family_is_named_in_words(words, family):
     assert named_families(words) == [family]
+
+
+def test_an_abbreviation_may_be_redefined(paper):
+    found = paper(
+        r"""Put \[ L' = L - 1. \] In the next step \[ L' = L - 2, \]
+        and so \[ C_{L'}^1 = L - 2. \]"""
+    )
+    assert str(found[3].decide.claim) == "C(L - 2, 1) == L - 2"
+
+
+def test_a_theorem_on_another_family_has_its_own_weights(paper):
+    found = paper(
+        r"""For the monotone chain define \[ P_d = C_n^d. \]
+        \begin{theorem} Also \[ P_d = C_n^{n-d}. \] \end{theorem}
+        \begin{theorem} For the unimodal chain we have \[ P_d = 2 C_n^d. \] \end{theorem}"""
+    )
+    assert str(found[3].decide.claim) == "C(n, d) == C(n, n - d)"
+    assert found[4].decide.status == "skipped"
+
+
+def test_a_value_given_in_words_is_no_ground_for_refutation(paper):
+    found = paper(
+        r"""\begin{theorem} The central layer of the ball of radius two has
+        \[ Q_\eps = H_L^{\ell,m}(\tfrac\ell L (m - \eps k) + 1) [\eps k \le m \le L - \eps\ell]. \]
+        \end{theorem}"""
+    )
+    verdict = found[3].decide(10)
+    assert verdict.status == "unknown" and "for one value of r" in verdict.note
