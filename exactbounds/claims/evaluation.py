@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import operator
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial, reduce
 from importlib import import_module
@@ -250,7 +250,7 @@ class _Compiler:
         """The registers above and below the fraction bar."""
         match node:
             case tree.Mul(factors):
-                tops, bottoms = zip(*map(self._factors, factors), strict=True)
+                tops, bottoms = zip(*self._paired(list(factors)), strict=True)
                 return [r for top in tops for r in top], [r for bottom in bottoms for r in bottom]
             case tree.Div(numerator, denominator):
                 top, bottom = self._factors(numerator)
@@ -260,6 +260,16 @@ class _Compiler:
                 top, bottom = self._factors(operand)
                 return [self._constant(-1), *top], bottom
         return [self.register(node)], []
+
+    def _paired(self, factors: list[Node]) -> Iterator[tuple[list[int], list[int]]]:
+        """`_factors` of each, but C(n, r) and H(n, r, m, z) make one integer, with no gcd."""
+        for tail in [node for node in factors if isinstance(node, tree.Call) and node.name == "H"]:
+            if (total := tree.Call("C", tail.args[:2])) in factors:
+                factors.remove(total)
+                factors.remove(tail)
+                place, parts = self._constant(len(self.registers)), map(self.register, tail.args)
+                yield [self._emit(operations.tail_count, _BUDGET, place, *parts)], []
+        yield from map(self._factors, factors)
 
     def _product(self, factors: list[int]) -> int:
         ordered = sorted(factors, key=self.scope.varying.__contains__) or [_ONE]

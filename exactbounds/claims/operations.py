@@ -12,6 +12,7 @@ from gmpy2 import divexact, mpq, qdiv
 
 from exactbounds.errors import LimitError, UndefinedError, UnfinishedError
 from exactbounds.exact import binomials, tails
+from exactbounds.exact.walker import TailWalker
 
 MAX_STEPS = 10**9
 
@@ -32,12 +33,16 @@ class Budget:
     """How much work is `left`, in steps of about one operation on small numbers.
 
     `repeats` is how often the enclosing sums will repeat the work in hand, so that a sum that
-    cannot be finished is refused near its start. `binomials` are the last large ones paid for.
+    cannot be finished is refused near its start. `binomials` and `walkers` keep the last
+    large values paid for, from which the next term of a sum is a short way off.
     """
 
     left: float = MAX_STEPS
     repeats: int = field(default=1, init=False)
     binomials: tuple[tuple[int, int, Value], ...] = field(default=(), init=False, repr=False)
+    walkers: dict[int, tuple[TailWalker, list[int]]] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     def spend(self, steps: float) -> None:
         """Take the steps, or refuse the work."""
@@ -145,9 +150,25 @@ def mass(budget: Budget, L: Value, ell: Value, m: Value, s: Value) -> mpq:
 def tail(budget: Budget, L: Value, ell: Value, m: Value, z: Value) -> mpq:
     """H(L, ell, m, z), for any real z."""
     law, last = _law(budget, (L, ell, m), "H"), whole(floor(z), "z")
-    low, high = tails.support(*law)
-    budget.spend(20 + 5 * max(0, min(last - low, high - last)))
+    budget.spend(_tail_steps(*law, last))
     return tails.tail(*law, last)
+
+
+def _tail_steps(L: int, ell: int, m: int, z: int) -> int:
+    low, high = tails.support(L, ell, m)
+    return 20 + 5 * max(0, min(z - low, high - z))
+
+
+def tail_count(budget: Budget, place: int, L: Value, ell: Value, m: Value, z: Value) -> Value:
+    """C(L, ell) H(L, ell, m, z). In a sum, it is walked to from the last one at this `place`."""
+    here = [whole(value, "an argument of H") for value in (L, ell, m, floor(z))]
+    walker, there = budget.walkers.get(place) or (TailWalker(), ())
+    budget.walkers[place] = walker, here
+    if not there or sum(abs(a - b) for a, b in zip(here, there, strict=True)) > _NEAR:
+        budget.spend_bits(binomials.binomial_bits(*here[:2]), "a binomial")
+        budget.spend(_tail_steps(*here))
+    budget.spend(60)
+    return walker.at(*here)
 
 
 FUNCTIONS: dict[str, Any] = {

@@ -84,7 +84,8 @@ class Refuter:
 
     def try_alone(self, point: Point) -> None:
         """Give one point the evaluator's whole budget. Raises `LimitError` if it needs more."""
-        self._record(point, Budget())
+        with suppress(UndecidedError):
+            self._record(point, Budget())
 
     def verdict(self) -> Verdict:
         """What the points tried so far show."""
@@ -147,13 +148,13 @@ class Refuter:
                 self._try(point, steps / 2)
 
     def _try(self, point: Point, steps: float) -> bool:
-        """Evaluate the claim at the point, unless that takes more than `steps`."""
+        """Evaluate the claim at the point, unless that takes more than `steps` or is in doubt."""
         if (key := tuple(point.values())) in self._seen:
             return True
         budget = Budget(steps)
         try:
             self._record(point, budget)
-        except LimitError:
+        except (LimitError, UndecidedError):
             return False
         finally:
             self._spent += steps - budget.left + _STEPS_PER_POINT * (1 + len(self.space.rationals))
@@ -167,8 +168,10 @@ class Refuter:
             self.undefined = point if self.undefined is None else self.undefined
             return
         except UndecidedError:
-            truths = [_truth(link, point) for link in tree.conjuncts(self.problem.claim)]
-            holds = False not in truths
+            truths = {link: _truth(link, point) for link in tree.conjuncts(self.problem.claim)}
+            holds = False not in truths.values()
+            if holds and not all(truth or _allows_equality(link) for link, truth in truths.items()):
+                raise
             self._undecided += holds
         if holds:
             self.holding.append(point)
@@ -246,6 +249,10 @@ def _truth(relation: Node, point: Point) -> bool | None:
         return bool(compiled(relation)(point))
     except (UndecidedError, UndefinedError):
         return None
+
+
+def _allows_equality(link: Node) -> bool:
+    return isinstance(link, tree.Compare) and link.operators[0] in ("==", "<=", ">=")
 
 
 def _false_link(claim: Node, point: Point) -> Node:

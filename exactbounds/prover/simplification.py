@@ -28,7 +28,7 @@ class Simplification:
 
     @property
     def status(self) -> Status:
-        """ "proved", unless the expression is unchanged."""
+        """That of the verdict; without one, "checked" for a conjecture, else "unknown"."""
         return next((v.status for v in (self.verdict, self.conjecture) if v is not None), "unknown")
 
     @property
@@ -42,9 +42,8 @@ class Simplification:
         elif self.recurrence is None:
             lines = [f"{self.kind}: {self.formula}"]
             lines.append(f"proved equal to {self.original} {self.verdict.domain_text()}".strip())
-            lines += [f"it has a value only if {tree.all_of(self.formula.given)}"] * bool(
-                self.formula.given
-            )
+            if self.formula.given:
+                lines.append(f"it has a value only if {tree.all_of(self.formula.given)}")
         else:
             lines = [f"recurrence: {self.recurrence}", f"where S is {self.original}"]
             lines.append(f"proved {self.verdict.domain_text()}")

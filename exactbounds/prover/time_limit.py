@@ -132,7 +132,8 @@ def _send(pipe: IO[bytes], message: object) -> None:
 def _serve() -> None:
     """Do jobs until the parent closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    jobs, answers = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever is printed stays out of the pipe
     while True:
         seconds, produce, args = pickle.load(jobs)
         _send(answers, ("started", None))

@@ -169,6 +169,9 @@ def expression(rng, names, depth):
         ),
         lambda: f"{rng.choice(['Min', 'Max'])}({A()}, {A()})",
         lambda: f"Iverson({relation(rng, names, min(depth, 1))})",
+        lambda: "C({0}, {1})*H({0}, {1}, {2}, {3})".format(
+            A(), A(), A(), threshold(rng, names)
+        ).join("()"),
         lambda: f"h({A()}, {A()}, {A()}, {A()})",
         lambda: f"H({A()}, {A()}, {A()}, {threshold(rng, names)})",
     ]

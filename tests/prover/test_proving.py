@@ -86,6 +86,7 @@ def test_exp_and_log_are_checked_or_refuted():
 
 def test_sides_too_close_to_compare_are_reported():
     assert "too close" in prove("sqrt(n)**2 == n", "0 <= n <= 9").checked
+    assert prove("sqrt(2)**2 < 2").status == "unknown"
     assert prove("sqrt(2)**2 == 2 < n", "n >= 2").counterexample == {"n": 2}
 
 

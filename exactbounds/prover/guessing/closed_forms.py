@@ -188,14 +188,12 @@ def _by_parity(problem: Problem) -> Node | None:
     for name in names if len(names) <= 2 else ():
         n, terms = tree.Symbol(name), []
         half = tree.call("floor", n / 2)
-        for value, sign in ((2 * n, "=="), (2 * n + 1, "!=")):
+        even, odd = tree.compare(n, "==", 2 * half), tree.compare(n, "!=", 2 * half)
+        for value, parity in ((2 * n, even), (2 * n + 1, odd)):
             if (form := closed_form(problem.substituted({name: value}), 1)) is None or form.given:
                 break
             if form != tree.Num(0):
-                bracket = tree.Iverson(
-                    tree.Compare((n, 2 * half), ("==" if sign == "==" else "!=",))
-                )
-                terms.append(_times(bracket, tree.substitute(form, {name: half})))
+                terms.append(_times(tree.Iverson(parity), tree.substitute(form, {name: half})))
         else:
             return tree.add(terms)
     return None
