@@ -14,6 +14,7 @@ from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node, Num, Symbol
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family
+from exactbounds.laws.derived.membership import may_hold
 from exactbounds.printing.latex import formula, inline
 from exactbounds.printing.style import Style
 from exactbounds.prover.rewriting.shortening import shorten
@@ -36,16 +37,17 @@ class DerivedBound:
         self._given = (*family.domain, _on(family, "1 <= ell <= L - 1"))
         relations = (tree.substitute(relation, {"ell": self._ell}) for relation in self._given)
         self.domain = tuple(relations)
+        if not may_hold(tree.all_of(self.domain), ()):
+            raise InputError(f"the domain has no points: {', '.join(map(str, self.domain))}")
 
     def Q(self, eps: object = None) -> Any:
         """The bound as a SymPy expression, in the symbol eps unless a value is given."""
         return _sympy(self.tree(eps))
 
     def contribution(self, eps: object = None) -> Any:
-        """The share of the algorithms with given indices, in those; 0 where there are none."""
-        ((_, term),) = self._terms(
-            Neighbourhood(self.family, flat_layout(self.family), self._given)
-        )
+        """The share of the algorithms with given indices, in those, each from 0 to its size."""
+        near = Neighbourhood(self.family, flat_layout(self.family), self._given)
+        ((_, term),) = self._terms(near)
         return _sympy(self._at(self._finished(term), eps))
 
     def quantile(self, p: object) -> Any:
@@ -74,9 +76,8 @@ class DerivedBound:
         return f"<{self.name} bound of {self.family}>"
 
     def _at(self, node: Node, eps: object) -> Node:
-        return tree.substitute(
-            node, {"ell": self._ell, "eps": _EPS if eps is None else as_tree(eps)}
-        )
+        values = {"ell": self._ell, "eps": _EPS if eps is None else as_tree(eps)}
+        return tree.substitute(node, values)
 
     def _finished(self, terms: Node) -> Node:
         """The terms with the factor that they all share."""

@@ -128,6 +128,12 @@ class Neighbourhood:
         """The errors of the best member, beyond those that all share."""
         if self._implied(self._where(dict.fromkeys(self._variables, _ZERO)), []):
             return _ZERO
+        for axis in self.layout.axes:
+            if axis.block.kind == "chain" and axis not in self._closed:
+                raise UnfinishedError(
+                    f"no formula with layers: the condition is not closed, since lowering "
+                    f"{axis.steps} can break it; give a number for every parameter"
+                )
         return Structure(self._family, Symbol("ell"), "pessimistic").least.tree
 
     def _fresh(self, wanted: str) -> str:

@@ -92,7 +92,7 @@ def _draw_cells(chart: Chart, cells: Cells, ax: Axes) -> None:
         origin="lower",
         extent=(*chart.x_range, min(chart.y_range), max(chart.y_range)),
         aspect="auto",
-        interpolation="nearest",
+        interpolation="antialiased",
     )
     if cells.label:
         ax.figure.colorbar(shades, ax=ax, label=_text(cells.label))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from exactbounds.output_files import AnyPath
 
@@ -53,7 +53,7 @@ class Cells:
     A `label` asks for a colour bar.
     """
 
-    values: NDArray[np.float64] = field(repr=False)
+    values: NDArray[np.floating[Any]] = field(repr=False)
     darkest: float
     label: str = ""
 

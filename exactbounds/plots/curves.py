@@ -60,7 +60,8 @@ def q_against_eps(
     curves = [
         Curve(_steps(law.Q, law.splits, span), "steps", name) for name, law in labelled.items()
     ]
-    return _chart("eps", "Q", curves, log, title, (float(span[0]), float(span[1]))).draw(ax)
+    low, high = map(float, span)
+    return _chart("eps", "Q", curves, log, title, (low - (high - low) / 40, high)).draw(ax)
 
 
 def bounds_against_truth(

@@ -47,7 +47,7 @@ def joint_law(law: Law, *, title: str = "", ax: Axes | None = None) -> Chart:
         "control errors",
         (left - 0.5, right + 0.5),
         (bottom - 0.5, top + 0.5),
-        cells=Cells(values, values.max(), "probability"),
+        cells=Cells(values, float(values.max()), "probability"),
         title=title,
         x_ticks=integer_ticks(left, right),
         y_ticks=integer_ticks(bottom, top),
@@ -64,7 +64,7 @@ def error_matrix(
     """
     from exactbounds.matrices.error_matrix import as_matrix
 
-    errors = as_matrix(matrix).array.astype(float)
+    errors = as_matrix(matrix).array.astype("float32")
     if sort:
         errors = errors[(-errors.sum(axis=1)).argsort(kind="stable")]
         errors = errors[:, errors.sum(axis=0).argsort(kind="stable")]

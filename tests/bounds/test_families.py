@@ -13,6 +13,7 @@ OWN = [
     ("chain(t, D), chain(u, D)", "t == u or t == 0 and u == 2", {"D": 3}),
     ("chain(t, D, step=2), free(u, r)", "t >= 1 and u != 1", {"D": 2, "r": 3}),
     ("free(t, r), chain(u, D), free(v, r)", "t + v == 2 and u <= t or u == 2", {"D": 2, "r": 2}),
+    ("chain(t, D)", "t >= 2", {"D": 5}),
     ("chain(t, D)", "t != 2", {"D": 5}),
     ("chain(t, D, copies=h)", "sum(t) <= 3 and nonzero(t) <= 2", {"D": 2, "h": 3}),
     ("errors(m), free(t, r, copies=h)", "sum(t) <= 2", {"m": 1, "r": 2, "h": 3}),

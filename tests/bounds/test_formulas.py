@@ -45,7 +45,7 @@ def test_a_sparse_net():
 def test_families_of_ones_own(blocks, where, parameters, layers):
     family = eb.Family(blocks, where, layers=layers)
     if layers and where.startswith(
-        ("t >= 1", "t + v")
+        ("t >= ", "t + v")
     ):  # The best member of a family that is not closed is unknown.
         with pytest.raises(UnfinishedError, match="not closed"):
             eb.bounds.union(family).tree()
@@ -69,6 +69,8 @@ def test_the_inequalities_compile(tmp_path):
 
 
 def test_refusals():
+    with pytest.raises(InputError, match="no points"):
+        eb.bounds.union(eb.family("single", L=9), ell=9)
     with pytest.raises(InputError, match="a quantile needs a number for m, ell"):
         eb.bounds.sc(eb.family("single", L=9)).quantile("1/2")
     with pytest.raises(UnfinishedError, match="give their number"):

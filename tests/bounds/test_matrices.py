@@ -150,6 +150,13 @@ def test_more_effort_tightens_rivals_down_to_the_truth():
     assert values[0] > values[-1] == Fraction(case["q"])
 
 
+def test_rivals_has_at_most_a_quarter_of_the_slack_of_es():
+    case = next(case for case in REAL if case["file"] == "walk-liver-276-2048.csv.gz")
+    bound = eb.bounds.rivals(real_matrix(case), case["ell"])
+    least, es = bound.bracket().quantile("1/2").low, Fraction(case["median_eps_bounds"]["es"])
+    assert least <= bound.quantile("1/2") <= least + (es - least) / 4
+
+
 @pytest.mark.parametrize("case", REAL, ids=lambda case: case["file"])
 def test_medians_on_real_matrices(case):
     A = real_matrix(case)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from exactbounds.errors import InputError, LimitError
 from exactbounds.matrices.error_matrix import ErrorMatrix
 
-MAX_CELLS = 500_000_000
+MAX_CELLS = 130_000_000  # As CSV, a matrix of this size can just be read back.
 
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]

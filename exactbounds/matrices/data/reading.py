@@ -96,7 +96,9 @@ def _table(sheet: Sheet, label: str, header: bool | None) -> _Table:
     width = max(widths, key=lambda width: (widths[width], width))
     start = next(i for i, row in enumerate(sheet.rows) if not _is_title(row, width, label))
     first, *rest = sheet.rows[start:]
-    if _is_header(sheet, first, rest) if header is None else header:
+    if header is None:
+        header = (label in first.cells and not is_number(label)) or _is_header(sheet, first, rest)
+    if header:
         short = len(first.cells) == width - 1  # R writes no name over the names of the rows
         names, rows = [""] * short + first.cells, rest
     else:

@@ -44,6 +44,7 @@ def test_choosing_columns_and_classes(tmp_path):
 
 
 def test_options_settle_what_the_file_leaves_open(tmp_path):
+    assert read(tmp_path, "0,1,y\n5,6,0\n7,8,1\n", "y").features == ("0", "1")
     assert read(tmp_path, "0,1,2\n5,6,0\n7,8,1\n", header=True).X.tolist() == [[5, 6], [7, 8]]
     assert read(tmp_path, "a;y\n1,234;0\n5;1\n", decimal=",").X.tolist() == [[1.234], [5]]
 
