@@ -18,7 +18,7 @@ from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.matrix.contest import Contest, TooWideError, checked_matrix_method
-from exactbounds.laws.matrix.routes import quick_budget, quick_tally, start_census
+from exactbounds.laws.matrix.routes import easy_tally, start_census
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Tally
 from exactbounds.matrices.error_matrix import as_matrix
@@ -114,9 +114,8 @@ def enclose(
     """
     is_narrow = narrow_at(eps, width)
     until = None if width == 0 else is_narrow
-    return bracket(matrix, ell, method=method, seconds=seconds, executor=executor, until=until).Q(
-        eps
-    )
+    found = bracket(matrix, ell, method=method, seconds=seconds, executor=executor, until=until)
+    return found.Q(eps)
 
 
 def narrow_at(eps: Numeric, width: Numeric) -> Callable[[Bracket], bool]:
@@ -152,7 +151,7 @@ def bracket(
     deadline = Deadline(limit - min(limit / 2, 0.3 + summing))  # the last sums take time too
     census = None
     with suppress(KeyboardInterrupt, TooWideError):
-        if tally := quick_tally(contest, quick_budget(limit)):
+        if tally := easy_tally(contest, min(limit, ENCLOSE_SECONDS) / 2, executor):
             return Bracket(contest, tally)
         census = start_census(contest, executor, deadline)
         census.tighten(deadline, lambda: bool(until and until(_found(contest, census))))

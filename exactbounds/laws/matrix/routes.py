@@ -25,11 +25,6 @@ QUICK_WORK = 2e9  # nanoseconds as estimated; a matrix that needs less never loa
 _INSTANT_WORK = 1e7
 
 
-def quick_budget(seconds: float) -> float:
-    """The work that `quick_tally` may spend out of this time."""
-    return min(QUICK_WORK, max(seconds * 1e9 / 2, _INSTANT_WORK))
-
-
 def quick_tally(contest: Contest, budget: float) -> Tally | None:
     """The exact tally, if NumPy alone can make it within `budget` nanoseconds as estimated."""
     work = enumeration_work(contest)
@@ -50,7 +45,7 @@ def exact_tally(
     """
     deadline = Deadline(seconds)
     try:
-        quick = quick_tally(contest, quick_budget(seconds))
+        quick = quick_tally(contest, _quick_budget(seconds))
         return quick or _long_tally(contest, executor, deadline, wanted)
     except OutOfTimeError:
         cause = f"it takes more than {seconds:g} s; allow more with --seconds (seconds= in Python)"
@@ -62,12 +57,25 @@ def exact_tally(
     )
 
 
+def easy_tally(contest: Contest, seconds: float, executor: Executor | None) -> Tally | None:
+    """The exact tally, if a route whose work can be foreseen makes it within `seconds`."""
+    if enumeration_work(contest) > seconds * 1e9:
+        return quick_tally(contest, _quick_budget(seconds))
+    with suppress(UnfinishedError):
+        return exact_tally(contest, seconds, executor)
+    return None
+
+
 def start_census(contest: Contest, executor: Executor | None, deadline: Deadline) -> Census:
     """Load the constraint counter, which is not held against the deadline."""
     with deadline.paused():
         from exactbounds.laws.matrix.census import Census
 
         return Census(contest, executor)
+
+
+def _quick_budget(seconds: float) -> float:
+    return min(QUICK_WORK, max(seconds * 1e9 / 2, _INSTANT_WORK))
 
 
 def _long_tally(

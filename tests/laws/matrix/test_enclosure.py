@@ -20,7 +20,7 @@ GRID = [Fraction(step, 6) for step in range(-7, 8)]
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_pass_encloses_the_truth_more_closely(method, monkeypatch):
-    monkeypatch.setattr(enclosure, "quick_tally", lambda *_: None)
+    monkeypatch.setattr(enclosure, "easy_tally", lambda *_: None)
     rng, inexact = random.Random(6), 0
     for _ in range(4):
         columns = [column + "1100" for column in random_columns(rng, 11, 20)]
@@ -61,7 +61,7 @@ def test_with_no_time_the_best_column_alone_gives_a_bound():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_matrix_too_wide_to_count_is_still_enclosed(method, monkeypatch):
-    monkeypatch.setattr(enclosure, "quick_tally", lambda *_: None)
+    monkeypatch.setattr(enclosure, "easy_tally", lambda *_: None)
     monkeypatch.setattr("exactbounds.laws.matrix.census.MAX_CELLS", 0)
     for columns, ell in small_cases(30, seed=12):
         matrix = eb.ErrorMatrix.from_columns(columns)

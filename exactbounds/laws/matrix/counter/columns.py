@@ -88,7 +88,7 @@ class _Counter:
         )
         if neglected < 0:
             raise _AbandonedError
-        steps = []
+        steps: list[int] = []
 
         def follow(modulus: int) -> Floats:
             binomials = _binomials(n, k, modulus)
@@ -98,20 +98,25 @@ class _Counter:
             steps.append(work)
             return ways
 
-        ways: NDArray[Any] = follow(0)
-        largest = float(ways.max())
-        if largest < _EXACT_FLOATS and not (ties and neglected):
-            ways = _share_ties(ways.astype(np.int64))
-        elif self.tolerance and largest < _LARGE_FLOAT:
-            shared = (ways / np.arange(1, len(ways) + 1)[:, None, None]).sum(axis=0)
-            ways = rounded_up(shared, roundings=2 * steps[0] + 4 * (n + 1) ** 2 + len(ways))
-            ways = ways if ties else np.floor(ways)  # the true count is whole
-            neglected = max(neglected, sys.float_info.min)
-        else:
-            ways = _share_ties(_from_residues(follow, 2 * int(largest) if largest < inf else 2**n))
+        ways, is_rounded = self._settled(follow(0), follow, steps[0], bool(ties and neglected))
+        neglected = max(neglected, sys.float_info.min * is_rounded)
         overhead = contest.D * NANOSECONDS_PER_RIVAL + ways.size * _NANOSECONDS_PER_CELL
         branching = searching + sum(steps)
         return ColumnCount(ways, neglected, branching, branching + overhead)
+
+    def _settled(
+        self, floats: Floats, follow: Callable[[int], Floats], steps: int, prefers_floats: bool
+    ) -> tuple[NDArray[Any], bool]:
+        """From the count in floats: the count with ties shared, and whether it is rounded up."""
+        n, largest = self.contest.n, float(floats.max())
+        if largest < _EXACT_FLOATS and not prefers_floats:
+            return _share_ties(floats.astype(np.int64)), False
+        if self.tolerance and largest < _LARGE_FLOAT:
+            shared = (floats / np.arange(1, len(floats) + 1)[:, None, None]).sum(axis=0)
+            ways = rounded_up(shared, roundings=2 * steps + 4 * (n + 1) ** 2 + len(floats))
+            return ways if self.contest.shares_ties else np.floor(ways), True
+        bound = 2 * int(largest) if largest < inf else 2**n
+        return _share_ties(_from_residues(follow, bound)), False
 
 
 def _share_ties(ways: NDArray[Any]) -> NDArray[Any]:
@@ -121,10 +126,8 @@ def _share_ties(ways: NDArray[Any]) -> NDArray[Any]:
     winners, errors, successes = np.nonzero(ways)
     scale = lcm(*(np.unique(winners) + 1).tolist())
     total = np.zeros(ways.shape[1:], object)
-    parts = ways[winners, errors, successes].astype(object) * (
-        scale // (winners + 1).astype(object)
-    )
-    np.add.at(total, (errors, successes), parts)
+    shares = scale // (winners + 1).astype(object)
+    np.add.at(total, (errors, successes), shares * ways[winners, errors, successes].astype(object))
     return np.asarray(total * mpq(1, scale))
 
 
