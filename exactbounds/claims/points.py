@@ -13,6 +13,7 @@ from typing import TypeAlias
 from gmpy2 import mpq
 
 from exactbounds.claims import tree
+from exactbounds.claims.affine import scaled_affine
 from exactbounds.claims.evaluation import Evaluator, compiled
 from exactbounds.claims.operations import Budget, Value, whole
 from exactbounds.claims.polyhedra import Cell, cells_of, linear_rows
@@ -26,7 +27,7 @@ Point: TypeAlias = dict[str, Value]
 """A value for each symbol: an int for an integer symbol, an `mpq` for a rational one."""
 
 _HYPOTHESIS_STEPS = 10**6
-_RATIONAL_MISS = 10  # trying every value of a rational symbol costs about this many misses
+_RATIONAL_MISS = 25  # trying every value of a rational symbol costs about this many misses
 
 
 class Space:
@@ -35,6 +36,7 @@ class Space:
     The symbols are those of `given` and of the trees `about`, whose thresholds decide which
     values a rational symbol takes. An integer symbol that an equation defines, as `k == L - ell`
     does, is computed. The others are `chosen`, and the largest of them is a point's size.
+    The `sampled` symbols are the rational ones of which only some values are taken.
 
     >>> from exactbounds.claims.text import parse
     >>> points = Space([parse("1 <= ell < L"), parse("k == L - ell")]).smallest_first()
@@ -57,6 +59,7 @@ class Space:
         self.chosen = sorted(free, key=lambda name: (-uses[name], name))
         self.integers = [*self.chosen, *self._computed]
         self.rationals = sorted(symbols & rationals)
+        self.sampled = [name for name in self.rationals if not _is_constant(name, relations)]
         self.cells = cells_of(relations, self.integers)
         self._thresholds = Thresholds([*given, *about], rationals)
         self._given = [compiled(relation) for relation in relations]
@@ -230,6 +233,15 @@ def _definitions(relations: Iterable[Node], integers: Set[str]) -> dict[str, Nod
                     found[side.name] = value
                     break
     return found
+
+
+def _is_constant(name: str, relations: Iterable[Node]) -> bool:
+    """Whether a hypothesis gives the symbol one rational value, as `eps == 1/20` does."""
+    equations = (
+        r.sides for r in relations if isinstance(r, tree.Compare) and r.operators == ("==",)
+    )
+    forms = (scaled_affine(left - right) for left, right in equations)
+    return any(form and form[0].names == (name,) for form in forms)
 
 
 def _outwards(ranges: Iterable[tuple[float, float]], least: int, most: int) -> Iterator[int]:

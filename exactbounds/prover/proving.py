@@ -48,24 +48,28 @@ def prove(
     problem = read_problem(claim, given, rational, integer)
     if not tree.is_relation(problem.claim):
         raise InputError("a claim needs a comparison such as == or <=; this is an expression")
-    start, is_timed = monotonic(), seconds is not None
-
-    def run(share: float, stage: Any, *args: object) -> Any:
-        return last_within(share if is_timed else None, stage, problem, share * _MARGIN, *args)
-
-    unknown = Verdict("unknown", problem.claim, problem.given, rationals=problem.rationals)
-    verdict: Verdict
-    verdict, suspects = run(limit * _PROOF_SHARE, _try_to_prove) or (_timed_out(unknown), ())
-    if verdict.status not in ("proved", "refuted"):
-        rest = max(limit - (monotonic() - start), limit * (1 - _PROOF_SHARE) / 2)
-        if (closer := run(rest, _look_closely, verdict, suspects)) is not None:
-            verdict = closer
+    deadline = monotonic() + limit
+    verdict = _settled(problem, limit, is_timed=seconds is not None)
     if verdict.counterexample is None:
         return verdict
-    rest = min(_REPAIR_SECONDS, limit - (monotonic() - start)) if is_timed else limit
+    rest = None if seconds is None else min(_REPAIR_SECONDS, deadline - monotonic())
     return replace(
-        verdict, find_repairs=partial(find_repairs, problem, verdict.counterexample, rest, is_timed)
+        verdict, find_repairs=partial(find_repairs, problem, verdict.counterexample, rest)
     )
+
+
+def _settled(problem: Problem, seconds: float, is_timed: bool) -> Verdict:
+    """Two jobs, so that a search that has to be killed still leaves time to refute."""
+    deadline, share = monotonic() + seconds, seconds * _PROOF_SHARE
+    first = last_within(share if is_timed else None, _try_to_prove, problem, share * _MARGIN)
+    unknown = Verdict("unknown", problem.claim, problem.given, rationals=problem.rationals)
+    verdict, suspects = first or (_timed_out(unknown), ())
+    if verdict.status in ("proved", "refuted"):
+        return verdict
+    rest = max(deadline - monotonic(), (seconds - share) / 2)
+    arguments = problem, rest * _MARGIN, verdict, suspects
+    closer = last_within(rest if is_timed else None, _look_closely, *arguments)
+    return verdict if closer is None else closer
 
 
 def _timed_out(verdict: Verdict) -> Verdict:

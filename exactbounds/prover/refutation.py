@@ -29,6 +29,7 @@ _RADII = (6, 10, 16, 25, 45, 12, 70, 20, 110, 30, 300, 1100, 10**4, 10**6)
 _STEPS_PER_POINT, _STEPS_PER_RATIONAL = 150, 1500  # for finding the point, not for evaluating
 _SHRINKING = 2_000_000
 _SURVEYED = 250
+_DRAWS_FOR_AN_EXAMPLE = 600
 
 
 class Refuter:
@@ -53,7 +54,7 @@ class Refuter:
         with suppress(LimitError):
             for point in self.space.smallest_first():
                 return point
-        for drawn in self._far_draws():
+        for drawn in islice(self._far_draws(), _DRAWS_FOR_AN_EXAMPLE):
             if drawn is not None:
                 return drawn
         raise no_point(self.problem, self.space)
@@ -101,17 +102,15 @@ class Refuter:
             part, cause = _undefined_part(claim, self.undefined)
             verdict = replace(verdict, status="undefined", failing=part, note=f"cause: {cause}")
             return replace(verdict, counterexample=plain_point(self.undefined))
-        return (
-            replace(verdict, status="checked", checked=self._range()) if self.holding else verdict
-        )
+        if self.holding:
+            return replace(verdict, status="checked", checked=self._range())
+        return verdict
 
     def _range(self) -> str:
         space, count = self.space, len(self.holding)
         text = f"{count:,} point{'s' * (count != 1)}"
-        sizes, names = (
-            [space.size(point) for point in self.holding],
-            ", ".join(sorted(space.chosen)),
-        )
+        sizes = [space.size(point) for point in self.holding]
+        names = ", ".join(sorted(space.chosen))
         if self._is_exhausted:
             text += ", the whole domain"
         elif space.chosen and min(sizes) <= self._box:
@@ -119,8 +118,8 @@ class Refuter:
             text += f", and some up to {max(sizes):,}" * (max(sizes) > self._box)
         elif space.chosen:
             text += f" with {names} up to {max(sizes):,} in size"
-        if space.rationals:
-            text += f", at chosen values of {', '.join(space.rationals)}"
+        if space.sampled:
+            text += f", at chosen values of {', '.join(space.sampled)}"
         if self._undecided:
             text += f"; at {self._undecided:,} of them the sides are too close to tell apart"
         return text
@@ -135,7 +134,7 @@ class Refuter:
                 self._box = max(self._box, self.space.size(point) - 1)
                 if self._is_over(end) or not self._try(point, steps):
                     return
-            self._is_exhausted = not self.space.rationals
+            self._is_exhausted = not self.space.sampled
             self._box = max((self.space.size(point) for point in self.holding), default=-1)
 
     def _try_all(self, points: Iterable[Point | None], steps: float) -> None:

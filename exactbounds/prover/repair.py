@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from time import monotonic
 
 from gmpy2 import mpq
@@ -15,7 +16,7 @@ from exactbounds.prover.conditions import likely_conditions
 from exactbounds.prover.edits import edits
 from exactbounds.prover.problem import Problem
 from exactbounds.prover.refutation import GLANCE, QUICK, Refuter
-from exactbounds.prover.time_limit import last_within
+from exactbounds.prover.time_limit import checked_seconds, last_within
 from exactbounds.prover.verdict import Repair
 
 _MAX_GUESSES = 12  # conditions that may turn out false
@@ -26,21 +27,15 @@ _PROOF_SHARE = 0.3
 _Candidate = tuple[str, Problem]
 
 
-def find_repairs(
-    problem: Problem, counterexample: Point, seconds: float, is_timed: bool = True
-) -> tuple[Repair, ...]:
-    """At most one proved repair of each kind, the likelier first."""
-    if seconds <= 0:
+def find_repairs(problem: Problem, point: Point, seconds: float | None) -> tuple[Repair, ...]:
+    """At most one proved repair of each kind for a claim that fails at `point`, likelier first."""
+    if (seconds is not None and seconds <= 0) or not Evaluator(problem.claim).is_exact:
         return ()
-    return (
-        last_within(seconds if is_timed else None, _repairs, problem, counterexample, seconds) or ()
-    )
+    return last_within(seconds, _repairs, problem, point, checked_seconds(seconds)) or ()
 
 
 def _repairs(problem: Problem, point: Point, seconds: float) -> Iterator[tuple[Repair, ...]]:
     deadline = monotonic() + 0.9 * seconds
-    if not Evaluator(problem.claim).is_exact:
-        return
     from exactbounds.prover.certifying import certify  # slow to load
 
     survey = Refuter(problem, seconds / 4)
@@ -51,7 +46,7 @@ def _repairs(problem: Problem, point: Point, seconds: float) -> Iterator[tuple[R
         kinds.reverse()
     found: tuple[Repair, ...] = ()
     for candidates in kinds:
-        for _, (description, repaired) in zip(range(_MAX_UNPROVED), candidates, strict=False):
+        for description, repaired in islice(candidates, _MAX_UNPROVED):
             if (left := deadline - monotonic()) <= 0:
                 return
             if certificate := certify(repaired, min(left, seconds * _PROOF_SHARE)).certificate:
@@ -103,6 +98,6 @@ def _restricted(survey: Refuter, failing: list[Point]) -> Iterator[_Candidate]:
 
 def _failure(problem: Problem, steps: float = GLANCE) -> list[Point]:
     """A point at which the claim fails, if a short search finds one."""
-    refuter = Refuter(problem, 1)
+    refuter = Refuter(problem)
     refuter.search(steps)
     return [point for point in (refuter.false, refuter.undefined) if point is not None]

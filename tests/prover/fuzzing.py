@@ -52,14 +52,16 @@ def failure(problem):
     return oracle_failure(problem, small[:ORACLE_POINTS])
 
 
-def try_claim(seed):
+def try_claim(seed, seconds=SEARCH_SECONDS):
     """Yields what became of one random claim, and the details if that is a fault."""
     claim, given = KINDS[seed % len(KINDS)](Random(seed))
     problem = read_problem(claim, given, (), ())
     yield "out of time", ""
-    outcome = certify(problem, SEARCH_SECONDS)
+    outcome = certify(problem, seconds)
     if "failed" in outcome.note:
         yield "CRASH", f"{claim} given {given}: {outcome.note}"
+    elif "out of time" in outcome.note:
+        yield "out of time", ""
     elif outcome.certificate is None:
         refuter = Refuter(problem, 60)
         refuter.search(GLANCE / 4)
@@ -72,17 +74,17 @@ def try_claim(seed):
 
 
 @cache
-def certificate_of(claim, given):
-    return certify(read_problem(claim, given, (), ()), SEARCH_SECONDS).certificate
+def certificate_of(claim, given, seconds):
+    return certify(read_problem(claim, given, (), ()), seconds).certificate
 
 
-def genuine(rng):
+def genuine(rng, seconds):
     """A claim of the corpus or a random rule, with its certificate."""
     while True:
         case = rng.choice(CORPUS)
         if rng.random() < 0.5:
             case = dict(zip(("claim", "given"), textbook_rule(rng), strict=True))
-        if certificate := certificate_of(case["claim"], tuple(case["given"])):
+        if certificate := certificate_of(case["claim"], tuple(case["given"]), seconds):
             return case, certificate
 
 
@@ -124,11 +126,11 @@ def nudged(rng, value):
     return rng.choice([changed, value + " + 1", value + " - 1", f"2*({value})", f"-({value})", "0"])
 
 
-def try_forgery(seed):
+def try_forgery(seed, seconds=SEARCH_SECONDS):
     """Yields what the kernel made of one forged certificate, and the details if that is a fault."""
     rng = Random(seed)
-    yield "out of time", ""
-    case, certificate = genuine(rng)
+    yield "forgery out of time", ""
+    case, certificate = genuine(rng, seconds)
     try:
         theorem = replay(forged(rng, case, certificate))
     except ExactboundsError:
@@ -143,14 +145,14 @@ def try_forgery(seed):
             yield "FALSE PROOF", f"a forgery proves {problem}, which fails at {point}"
 
 
-def run(trial, seeds, report=print):
-    """How often each outcome came. Faults are reported as they are found."""
+def run(trial, seeds, seconds):
+    """How often each outcome came. Faults are printed as they are found."""
     counts = Counter()
     for seed in seeds:
-        outcome, fault = last_within(10, trial, seed) or ("out of time", "")
+        outcome, fault = last_within(30 * seconds, trial, seed, seconds) or ("out of time", "")
         counts[outcome] += 1
         if fault:
-            report(f"{outcome} at seed {seed}: {fault}")
+            print(f"{outcome} at seed {seed}: {fault}")
     return counts
 
 
@@ -161,10 +163,11 @@ def main():
     parser.add_argument("--claims", type=int, default=20_000)
     parser.add_argument("--forgeries", type=int, default=5_000)
     parser.add_argument("--first", type=int, default=0, metavar="SEED")
+    parser.add_argument("--seconds", type=float, default=SEARCH_SECONDS, help="for one search")
     args = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
-    counts = run(fuzzing.try_claim, range(args.first, args.first + args.claims))
-    counts += run(fuzzing.try_forgery, range(args.first, args.first + args.forgeries))
+    counts = run(fuzzing.try_claim, range(args.first, args.first + args.claims), args.seconds)
+    counts += run(fuzzing.try_forgery, range(args.first, args.first + args.forgeries), args.seconds)
     for outcome, count in counts.most_common():
         print(f"{count:8,}  {outcome}")
     return bool(counts["FALSE PROOF"] or counts["CRASH"])

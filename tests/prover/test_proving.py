@@ -84,6 +84,13 @@ def test_exp_and_log_are_checked_or_refuted():
     assert "+/-" in verdict.values[1]
 
 
+def test_the_range_says_when_it_is_the_whole_domain():
+    assert (
+        prove("exp(eps*n) > 1", "1 <= n <= 4, eps == 1/9").checked == "4 points, the whole domain"
+    )
+    assert "chosen values of eps" in prove("exp(eps) > 1", "0 < eps < 1/9").checked
+
+
 def test_sides_too_close_to_compare_are_reported():
     assert "too close" in prove("sqrt(n)**2 == n", "0 <= n <= 9").checked
     assert prove("sqrt(2)**2 < 2").status == "unknown"
