@@ -56,7 +56,7 @@ def _boxes(equations: Sequence[tuple[str, Node]], style: Style) -> tuple[list[Bo
         _labelled(left, node, box) for (left, node), box in zip(equations, boxes, strict=False)
     ]
     clauses = [part for box in boxes[len(nodes) :] for part in (_NEXT_CLAUSE, box)][1:]
-    where = Box(rf"\text{{{style.word('where')} }} ", 30)
+    where = Box(rf"\text{{{style.where} }} ", 30)
     return written, joined(where, *clauses) if clauses else None
 
 

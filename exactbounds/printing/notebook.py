@@ -15,3 +15,15 @@ def notebook_latex(node: Node, left: str = "") -> str:
     $\displaystyle C_{L}^{\ell}$
     """
     return rf"$\displaystyle {formula(node, _NOTEBOOK, left)}$"
+
+
+def law_latex(L: int, ell: int, method: str) -> str:
+    r"""What a numeric law shows: the question that it answers, which costs no computation.
+
+    >>> print(law_latex(10, 4, "randomized"))
+    $\displaystyle Q_\varepsilon = ... \text{randomized},\ L = 10,\ \ell = 4,\ k = 6$
+    """
+    delta = r"\frac{\text{control errors}}{k} - \frac{\text{training errors}}{\ell}"
+    sizes = rf"\text{{{method}}},\ L = {L},\ \ell = {ell},\ k = {L - ell}"
+    event = rf"\mathsf{{P}}\Bigl[{delta} \ge \varepsilon\Bigr]"
+    return rf"$\displaystyle Q_\varepsilon = {event}, \quad {sizes}$"

@@ -17,10 +17,7 @@ ARTICLE_WIDTH = 345
 _NARROWEST = 100
 _BINOMIALS = {"C": "C_{#1}^{#2}", "binom": r"\binom{#1}{#2}"}
 _HYPERGEOMETRIC = {"H": "H_{#1}^{#2, #3}", "h": "h_{#1}^{#2, #3}"}
-_WORDS = {
-    "en": {"where": "where", "and": "and", "or": "or", "not": "not"},
-    "ru": {"where": "где", "and": "и", "or": "или", "not": "не"},
-}
+_WHERE = {"en": "where", "ru": "где"}
 _COMMANDS = {
     **{
         spelling: "\\" + name for name, character in GREEK.items() for spelling in (name, character)
@@ -54,8 +51,8 @@ class Style:
     def __post_init__(self) -> None:
         if self.binomial not in _BINOMIALS:
             raise unknown_name("style", self.binomial, _BINOMIALS)
-        if self.language not in _WORDS:
-            raise unknown_name("language", self.language, _WORDS)
+        if self.language not in _WHERE:
+            raise unknown_name("language", self.language, _WHERE)
         if not (isinstance(self.width, int | float) and self.width >= _NARROWEST):
             raise InputError(f"width must be at least {_NARROWEST} points, not {self.width!r}")
         letters = {name_key(standard_name(str(name))): tex for name, tex in self.letters.items()}
@@ -66,9 +63,10 @@ class Style:
         object.__setattr__(self, "letters", letters)
         object.__setattr__(self, "macros", macros)
 
-    def word(self, english: str) -> str:
-        """One of "where", "and", "or" and "not", in the language of the style."""
-        return _WORDS[self.language][english]
+    @property
+    def where(self) -> str:
+        """The word that opens the line of definitions."""
+        return _WHERE[self.language]
 
     def letter(self, name: str) -> str:
         """The LaTeX of a symbol."""

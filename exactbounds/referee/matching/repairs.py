@@ -9,6 +9,7 @@ from time import process_time
 from typing import NamedTuple
 
 from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.points import Point, Space
 from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError, UnfinishedError
@@ -24,7 +25,8 @@ _SEARCH_SECONDS = 4
 _PROOF_SECONDS = 3
 _GUESSES = 8
 _LONGEST_QUOTED = 400
-_WEIGHT_OF_TYPICAL = 40  # a hypothesis should keep these, more than the many tiny cases
+_K = tree.Symbol("k")
+_SIGNS: tuple[tree.Operator, ...] = ("<=", ">=", "<", ">")
 
 
 class Change(NamedTuple):
@@ -114,27 +116,45 @@ def _with_counted_tails(node: Node) -> Node:
 
 
 def _restricted(formula: Node, reading: Reading) -> Iterator[Change]:
-    """The hypotheses that shut out every failing case that was tried, and keep many others."""
-    trial = Trial(Formula(formula), reading)
-    typical = [*trial.outcomes(trial.cases.typical), *trial.outcomes(trial.cases.large, QUICK)]
-    outcomes = [*trial.outcomes(trial.small_cases(), QUICK), *typical * _WEIGHT_OF_TYPICAL]
-    holding, failing = [], []
-    for outcome in outcomes:
-        case = {**outcome.case, "k": trial.cases.objects(outcome.case) - outcome.case["ell"]}
-        if not outcome.agrees:
-            failing.append(case)
-        elif outcome.truth not in (0, 1):  # nearly any two formulas agree on those
-            holding.append(case)
-    k = reading.target.roles["k"]
-    space = Space([*reading.domain, tree.compare(tree.Symbol("k"), "==", k)], rationals={"eps"})
+    """The hypotheses that shut out every failing case that was tried, the usual ones first."""
+    holding, failing = _sorted_cases(Trial(Formula(formula), reading))
+    k = {"k": reading.target.roles["k"]}
+    space = Space([*reading.domain, tree.compare(_K, "==", k["k"])], rationals={"eps"})
     stated = tree.substitute(formula, reading.meanings)
-    for guess in likely_conditions(stated, space, holding, failing)[:_GUESSES] if failing else ():
-        extra = tree.all_of(guess)
-        shown = reading.authors_tree(
-            tree.substitute(extra, {} if reading.roles.get("k") == "k" else {"k": k})
-        )
-        narrower = reading.with_hypotheses(tree.substitute(part, {"k": k}) for part in guess)
-        yield Change(f"if also {shown}", formula, narrower)
+    others = likely_conditions(stated, space, holding, failing) if failing else []
+    usual = _usual_conditions(reading, holding, failing)
+    for guess in [*usual, *map(tree.all_of, others)][:_GUESSES]:
+        extra = tree.substitute(guess, k)
+        shown = reading.authors_tree(guess if reading.roles.get("k") == "k" else extra)
+        yield Change(f"if also {shown}", formula, reading.with_hypotheses(tree.conjuncts(extra)))
+
+
+def _sorted_cases(trial: Trial) -> tuple[list[Point], list[Point]]:
+    """Some cases in which the formula holds, and some in which it fails, each with its k."""
+    holding, failing = [], []
+    for cases in (trial.small_cases(), trial.cases.typical, trial.cases.large):
+        for outcome in trial.outcomes(cases, QUICK):
+            case = {**outcome.case, "k": trial.cases.objects(outcome.case) - outcome.case["ell"]}
+            if not outcome.agrees:
+                failing.append(case)
+            elif outcome.truth not in (0, 1):  # nearly any two formulas agree on those
+                holding.append(case)
+    return holding, failing
+
+
+def _usual_conditions(reading: Reading, holding: list[Point], failing: list[Point]) -> list[Node]:
+    """Those that theorems have, such as D >= k and m1 <= m2; the one that keeps most is first."""
+    of = reading.target
+    own = [*map(tree.Symbol, (*of.parameters, *(name for name, _, _ in of.index_ranges)))]
+    candidates = [tree.compare(tree.Symbol("eps"), ">", 0)] if of.quantity == "Q" else []
+    for place, size in enumerate(sizes := [*own, tree.Symbol("ell"), _K]):
+        candidates += [tree.compare(size, ">=", least) for least in (1, 2)]
+        candidates += [
+            tree.compare(size, sign, other) for other in sizes[place + 1 :] for sign in _SIGNS
+        ]
+    enough = (c for c in candidates if not any(map(compiled(c), failing)))
+    kept = {candidate: sum(map(compiled(candidate), holding)) for candidate in enough}
+    return sorted(filter(kept.get, kept), key=kept.__getitem__, reverse=True)
 
 
 def _replacement(reading: Reading) -> Iterator[Change]:

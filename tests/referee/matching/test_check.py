@@ -68,6 +68,7 @@ def test_a_proof_replays_and_states_its_domain(name):
         (FREY_3_AS_PRINTED, "interval-layer", None, None, 2, "rho - r + j"),
         (LONG_CHAIN, "monotone-chain", None, None, 2, "if also D >= L - ell"),
         (LONG_CHAIN, "monotone-chain", None, ["D >= k", "eps >= 0"], 2, "if also eps > 0"),
+        (TRUE["Theorem 8.1"].formula, "pair", None, None, 2, "if also m1 <= m2"),
         (CHAIN, "monotone-chain", "randomized", None, 2, "for the pessimistic method"),
         (CHAIN_WITH_A_LOST_FACTOR, "monotone-chain", "randomized", None, 2, "by C(n, r)"),
         (NEIGHBORHOOD_WITH_A_LOST_FACTOR, "unit-neighborhood", "randomized", None, 2, "by C(n, r)"),
@@ -130,6 +131,7 @@ def test_leaving_it_only_where_a_family_may_not_exist_does_not():
 def test_a_formula_without_a_value_at_an_edge():
     match = eb.check(f"D/D*{CHAIN}", "monotone-chain", **PATIENT)
     assert (match.status, match.counterexample["D"]) == ("undefined", 0)
+    assert match.repair is not None
 
 
 def test_a_parameter_that_the_formula_lacks_is_searched_for():
