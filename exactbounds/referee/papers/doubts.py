@@ -54,7 +54,8 @@ def of_q(formula: Formula, claim: Node, domain: Domain) -> Iterator[str]:
         yield f"{_SPECIAL_CASE}: the length of the chain is given in words"
     for name in sorted(_unstated(claim, domain)):
         is_parameter = name.partition("_")[0] in _STEMS_OF_PARAMETERS and name[-1].isdigit()
-        if (_is_decorated(name, claim) and not is_parameter) or name not in _counted(claim):
+        is_stray = name not in _counted(claim) and name != "rho"
+        if is_stray or (_is_decorated(name, claim) and not is_parameter):
             yield f"{name} is defined only in words"
     yield from _of_conditions(formula, claim, domain)
 

@@ -44,6 +44,8 @@ _FAMILIES = {  # a longer name comes before the names that it contains
     "ball": phrases(_BALL),
     "cube": phrases(_CUBE),
 }
+_PARTS_OF = {"ball": "ball-layer", "layer": "ball-layer", "monotone-chain": "chain-bundle"}
+"""Words that describe a larger family, when that one is named too."""
 _SMALL_FAMILIES = {  # their words also occur in theorems on other families
     "pair": phrases(
         rf"two-element|(?:pair of|(?:set|family) of two|both) {_ALGORITHM}s",
@@ -97,7 +99,7 @@ def named_families(text: str) -> list[str]:
     text, found = " ".join(text.split()), []
     for name, pattern in _FAMILIES.items():
         text, count = pattern.subn("#", text)
-        found += [name] * bool(count)
+        found += [name] * bool(count and _PARTS_OF.get(name) not in found)
     return found or [name for name, pattern in _SMALL_FAMILIES.items() if pattern.search(text)]
 
 

@@ -65,6 +65,16 @@ def proper_family(formula: Node, given: Conditions, families: Sequence[str]) -> 
     return found
 
 
+def orders_of_a_pair(formula: Node, given: Conditions) -> list[Conditions]:
+    """Which of two algorithms has more errors goes without saying, unless the text says it."""
+    own = {"m_1", "m_2"}
+    if not own <= tree.free_symbols(formula) or any(
+        tree.free_symbols(each) == own for each in given
+    ):
+        return []
+    return [(parse("m_1 >= m_2"),), (parse("m_1 <= m_2"),)]
+
+
 def room_for_any_family(claim: Node, given: Conditions) -> Conditions:
     """L is large enough for the parameters of an unknown family, unless the text says how large."""
     parameters = sorted(tree.free_symbols(claim) - SIZES - tree.RATIONAL_SYMBOLS)

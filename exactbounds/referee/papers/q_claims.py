@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,6 +26,7 @@ from exactbounds.tex.vocabulary import ABOUT_SETS, DEFINING, RELATIONS
 
 _PARAMETERS = frozenset({"L", "ell", "k", "eps", "m", "D", "h", "r"})
 _WITH_VECTORS = ("monotone-net", "unimodal-net", "chain-bundle")
+_ACCENT = re.compile(r"_(?:d?dot|tilde|bar|hat)")
 _SAYS_NOTHING = ("eps", "mu", "A", "A_bb", "X_bb")  # as arguments of Q
 
 
@@ -65,7 +67,8 @@ class QClaims:
     def _hints(self, setting: Setting) -> Hints:
         formula, said = setting.formula, setting.annotations
         subjects = [_subject(each) for each in _stated_qs(formula)]
-        is_own = not subjects or _subject(formula) in ("", *subjects)
+        without_accents = (_ACCENT.sub("", subject) for subject in subjects)
+        is_own = not subjects or _subject(formula) in ("", *subjects, *without_accents)
         referred = setting.lexicon.referred_to(formula.block)
         words = hints(formula, referred, self._usual_methods, is_own)
         families = (said.family,) if said.family else words.families

@@ -85,6 +85,9 @@ class QClaim:
         proper = natural.proper_family(this.node, given, self.hints.prefer)
         decide = partial(self._identified, this.node, self.hints.methods)
         match = with_tiers(decide, given, (possible, proper, ()), seconds)
+        for order in natural.orders_of_a_pair(this.node, given) if match.status in FAILED else ():
+            if (ordered := with_tiers(decide, given, (order,), seconds)).holds:
+                return ordered
         if match.status in FAILED and self._doubt(this, match):
             return replace(match, status="unknown")
         if match.status == "refuted" and self.hints.families and len(self.hints.methods) > 1:

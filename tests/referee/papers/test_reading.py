@@ -159,6 +159,7 @@ def test_statements_can_go_to_another_process(paper):
         ("к разреженной монотонной $ мерной сетке", "monotone-net"),
         ("the unimodal $-dimensional grid", "unimodal-net"),
         ("сечение шара алгоритмов центральным $-слоем", "ball-layer"),
+        ("для центрального слоя хэммингова шара", "ball-layer"),
         ("a Hamming ball of radius $", "ball"),
         ("слой булева куба", "layer"),
         ("for a fixed classifier", "single"),
@@ -195,3 +196,15 @@ def test_a_value_given_in_words_is_no_ground_for_refutation(paper):
     )
     verdict = found[3].decide(10)
     assert verdict.status == "unknown" and "for one value of r" in verdict.note
+
+
+def test_the_order_of_a_pair_goes_without_saying(paper):
+    found = paper(
+        r"""\begin{theorem} For a pair of algorithms and the pessimistic method, \[ Q_\eps =
+        \sum_{i=0}^{m_1} \sum_{j=0}^{m_2} \sum_{s=0}^{m_0}
+        \frac{C_{m_0}^s C_{m_1}^i C_{m_2}^j C_{L-m_0-m_1-m_2}^{\ell-s-i-j}}{C_L^\ell}
+        [s + \min(i, j) \le \tfrac\ell L (m_0 + [i < j] m_1 + [i \ge j] m_2 - \eps k)]. \]
+        \end{theorem}"""
+    )
+    verdict = found[2].decide(3)
+    assert verdict.holds and "this needs m_1 <= m_2" in verdict.note
