@@ -16,6 +16,8 @@ from exactbounds.laws.matrix.tally import Tally, shared
 from exactbounds.matrices.error_matrix import Bits, Integers
 
 _BEATEN = -(1 << 40)
+_FEW_STATES = 30
+_GROWTH = 3  # how much more than the present class each later one is expected to take
 _NANOSECONDS_PER_LINE = 200  # and more as the counts grow long
 _NANOSECONDS_PER_PAIR = 2
 
@@ -31,7 +33,7 @@ def pass_over_rows(contest: Contest, budget: float) -> Tally | None:
     """The winners of all placements, or None if that looks like more than `budget` nanoseconds."""
     D = contest.D
     most_classes = min(contest.n, 1 << min(D, 32))
-    if (contest.n * D + most_classes**2) * D * _NANOSECONDS_PER_PAIR > budget:
+    if (_FEW_STATES * contest.n * D + most_classes**2) * D * _NANOSECONDS_PER_PAIR > budget:
         return None
     classes, sizes = _ordered_classes(contest.columns.T)
     errs = contest.columns.astype(np.int64)
@@ -45,7 +47,7 @@ def pass_over_rows(contest: Contest, budget: float) -> Tally | None:
             len(progress.tally.ways) * (_NANOSECONDS_PER_LINE + (placed + size) // 4)
             + len(progress.states) * D * (D + 20) * _NANOSECONDS_PER_PAIR
         )
-        if work * (len(classes) - done + 1) / 2 > budget:
+        if work * (1 + _GROWTH * (len(classes) - done - 1)) > budget:
             return None
         budget, placed = budget - work, placed + size
         needs += size * np.outer(row, ~row)
