@@ -99,6 +99,17 @@ def by_one_summand(goal: TermGoal) -> Iterator[Plan]:
             yield [step("drop", terms=[piece.within(later) for piece in pieces])]
 
 
+def by_remainder(goal: TermGoal) -> Iterator[Plan]:
+    """Ask for more, so that an induction can work: bound the rest of a series by its last term."""
+    for term in (term for term in goal.terms if term.depth == 1 and len(goal.terms) == 2):
+        name = index_name(0)
+        for row in sorted(row for row in term.region if row.coefficient(name) == -1):
+            end = row + index(0)
+            last = term.at(name, end).scaled(-1)
+            for factor in (1, 2, end, end + 1):
+                yield [step("drop", terms=[last.scaled(factor)])]
+
+
 def by_factor_signs(goal: TermGoal) -> Iterator[Plan]:
     """Split where a factor of a polynomial, or the base of a power, changes its sign."""
     for term in goal.terms:

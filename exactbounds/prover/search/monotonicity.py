@@ -14,7 +14,7 @@ from flint import fmpq
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import Condition, Domain, sign
-from exactbounds.prover.kernel.goals import Goal, TermGoal
+from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.polynomials import Polynomial
 from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.kernel.terms import Term
@@ -29,12 +29,13 @@ from exactbounds.prover.search.sampling import (
     poly_at,
     total,
 )
-from exactbounds.prover.search.splitting import has_index, undecided
-from exactbounds.prover.search.steps import Plan, followed, split, step, weight
+from exactbounds.prover.search.splitting import has_index, narrow_domain_rows, undecided
+from exactbounds.prover.search.steps import Plan, Progress, followed, split, step, weight
 from exactbounds.prover.search.summation import by_telescoping
 
 _LONGEST_START = 8
 _MOST_CANDIDATES = 12
+_MOST_RIVALS = 5
 _FEWEST_WITNESSES = 3
 
 
@@ -52,27 +53,52 @@ class Evidence(NamedTuple):
     signs: dict[Polynomial, int]
 
 
-def by_ratio(goal: TermGoal) -> Iterator[Plan]:
-    """Inductions with one predecessor, those that leave the least first."""
+def by_clean_ratio(goal: TermGoal) -> Iterator[Plan]:
+    """Inductions with a step that is plainly true or sums, and base cases of lower dimension."""
     waiting = []
-    for number, plan in enumerate(islice(_single_steps(goal), _MOST_CANDIDATES)):
-        if (taken := followed(goal, plan)) is None or _is_futile(goal, taken.last):
+    for plan, taken in _tried_steps(goal):
+        *sides, last = (left for left in taken.goals if isinstance(left, TermGoal))
+        if not (_is_plain(last) or weight(last).depth < weight(goal).depth or _sums(last)):
             continue
-        weights = [weight(left) for left in taken.goals if isinstance(left, TermGoal)]
-        hard = [w for w in weights if w.classes > 1]
-        if hard:
-            waiting.append((weights[-1][:2], len(hard), len(weights), number, plan))
-        else:
-            yield plan
-    yield from (plan for *_, plan in sorted(waiting))
+        hard = [side for side in sides if not _is_plain(side)]
+        if all(_is_smaller(side, goal) for side in hard):
+            if all(weight(side).classes <= 1 for side in hard):
+                yield plan
+            else:
+                waiting.append(plan)
+        if len(waiting) >= _MOST_RIVALS:
+            break
+    yield from sorted(waiting, key=len)
 
 
-def _is_futile(before: TermGoal, after: Goal | None) -> bool:
-    """Whether a step left sums that are no simpler."""
-    if not isinstance(after, TermGoal) or not weight(after).depth:
-        return False
-    simpler = weight(after)[:2] < weight(before)[:2]
-    return not (simpler or any(by_signs(after)) or any(by_telescoping(after)))
+def by_ratio(goal: TermGoal) -> Iterator[Plan]:
+    """Inductions with one predecessor that may need more inductions, the simplest first."""
+    weighed = [
+        (weight(taken.last), len(plan), number, plan)
+        for number, (plan, taken) in enumerate(_tried_steps(goal))
+        if isinstance(taken.last, TermGoal)
+    ]
+    before = weight(goal)
+    return (plan for w, *_, plan in sorted(weighed) if not w.depth or w[:2] < before[:2])
+
+
+def _is_plain(goal: TermGoal) -> bool:
+    return goal.is_closed or any(by_signs(goal))
+
+
+def _sums(goal: TermGoal) -> bool:
+    return weight(goal).classes == 1 and any(by_telescoping(goal))
+
+
+def _is_smaller(side: TermGoal, goal: TermGoal) -> bool:
+    fewer = len(side.domain.solved) > len(goal.domain.solved) or len(side.terms) < len(goal.terms)
+    return fewer or any(narrow_domain_rows(side.domain))
+
+
+def _tried_steps(goal: TermGoal) -> Iterator[tuple[Plan, Progress]]:
+    for plan in islice(_single_steps(goal), _MOST_CANDIDATES):
+        if (taken := followed(goal, plan)) is not None:
+            yield plan, taken
 
 
 def _single_steps(goal: TermGoal) -> Iterator[Plan]:

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, islice
 
 from flint import fmpq, fmpq_mat
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Condition, Domain, Rows, needed_rows
 from exactbounds.prover.kernel.limits import check_time
-from exactbounds.prover.kernel.polynomials import ONE, Polynomial, polynomial
+from exactbounds.prover.kernel.polynomials import ONE, ZERO, Polynomial, polynomial
 from exactbounds.prover.search.sampling import points, poly_at
 
-_MOST_PRODUCTS = 1500
-_MOST_PIVOTS = 600
-_SAMPLES = 12
+_MOST_CORNERS = 40
+_MOST_PRODUCTS = 500
+_MOST_PIVOTS = 150
+_SAMPLES = 24
 
 
 def oriented(facts: Sequence[Condition]) -> list[Condition]:
@@ -48,7 +49,8 @@ def nonnegative_parts(
     rest = poly.over(known) or ONE
     if not rest.degree:  # the facts give the other sign, so they are contradictory if anything
         known, rest = ONE, poly
-    parts = _handelman(rest, _generators(rest, region))
+    generators = _generators(rest, region)
+    parts = _in_a_corner(rest, generators) or _handelman(rest, generators)
     return None if parts is None else [part * known for part in parts]
 
 
@@ -59,6 +61,28 @@ def _generators(poly: Polynomial, region: Domain) -> list[Polynomial]:
         f.poly for f in oriented(region.facts) if f.poly.degrees.keys() <= poly.degrees.keys()
     ]
     return found
+
+
+def _in_a_corner(poly: Polynomial, generators: list[Polynomial]) -> list[Polynomial] | None:
+    """Take some linear generators as the variables, and hope for positive coefficients."""
+    forms = [form for generator in generators if (form := generator.affine) is not None]
+    names = sorted(poly.degrees.keys() | {name for form in forms for name in form.names})
+    for corner in islice(combinations(forms, len(names)), _MOST_CORNERS) if names else ():
+        matrix = fmpq_mat([[form.coefficient(name) for name in names] for form in corner])
+        if not matrix.det():
+            continue
+        offsets = [
+            polynomial(Affine.of(n) - a.constant) for n, a in zip(names, corner, strict=True)
+        ]
+        images = {
+            name: sum((offset * c for offset, c in zip(offsets, row, strict=True)), ZERO)
+            for name, row in zip(names, matrix.inv().tolist(), strict=True)
+        }
+        monomials = poly.substitute(images).monomials
+        if all(c > 0 for _, c in monomials):
+            back = dict(zip(names, corner, strict=True))
+            return [Polynomial.build([part]).substitute(back) for part in monomials]
+    return None
 
 
 def _squares(poly: Polynomial, generators: list[Polynomial]) -> list[Polynomial]:

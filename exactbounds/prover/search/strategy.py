@@ -25,19 +25,20 @@ _LONGEST_BRANCH = 150
 _MOST_PLANS = 4000
 _SAMPLES = 6
 _ROUNDS_FOR_EQUATIONS = (10,)
-_ROUNDS_FOR_INEQUALITIES = (2, 3, 5)
-"""How many gambles may follow each other, in each round of a search."""
+_ROUNDS_FOR_INEQUALITIES = (0, 1, 3)
+"""How many bold gambles may follow each other, in each round of a search."""
 
 
 class Method(NamedTuple):
     """A source of plans. A plan that is not a gamble loses nothing, so it is followed for good.
 
     Of a gamble, the first `gambles` plans that the samples do not refute are tried, and then
-    the later methods.
+    the later methods. A gamble is `bold` if what it leaves need not be smaller.
     """
 
     plans: Callable[[TermGoal], Iterator[Plan]]
     gambles: int = 0
+    bold: bool = False
 
 
 class StuckError(Exception):
@@ -93,7 +94,7 @@ _FOR_EQUATIONS = (
     Method(_give_up_if_false),
     Method(summation.by_reduction),
     Method(summation.by_common_factor),
-    Method(recurrences.by_recurrence, gambles=2),
+    Method(recurrences.by_recurrence, gambles=2, bold=True),
     Method(splitting.shadows),
     Method(splitting.parities),
     *_LAST_RESORTS,
@@ -109,9 +110,11 @@ _FOR_INEQUALITIES = (
     Method(inequalities.by_one_summand, gambles=1),
     Method(inequalities.term_by_term, gambles=2),
     Method(inequalities.by_first_values, gambles=1),
-    Method(monotonicity.by_ratio, gambles=3),
+    Method(monotonicity.by_clean_ratio, gambles=2),
     Method(monotonicity.by_two_ratios, gambles=2),
-    Method(monotonicity.by_turning_point, gambles=1),
+    Method(monotonicity.by_turning_point, gambles=1, bold=True),
+    Method(monotonicity.by_ratio, gambles=3, bold=True),
+    Method(inequalities.by_remainder, gambles=3, bold=True),
     Method(inequalities.by_factor_signs),
     *_LAST_RESORTS,
 )
@@ -121,15 +124,19 @@ class Option(NamedTuple):
     """One way to go on from a goal."""
 
     progress: Progress
-    is_gamble: bool = False
+    method: Method | None = None
 
 
 class Path(NamedTuple):
-    """The goals that lie between the claim and this one, and the gambles still allowed."""
+    """The goals that lie between the claim and this one, and the bold gambles still allowed."""
 
     above: frozenset[Hashable]
     allowance: int
     for_equation: bool
+
+    def after(self, bold: bool) -> "Path":
+        """The path of the goals that an option leaves."""
+        return self._replace(allowance=self.allowance - bold)
 
 
 class Search:
@@ -170,14 +177,13 @@ class Search:
         return self.prove(goal, Path(frozenset(), last, _is_equation(goal)))
 
     def _proof(self, goal: TermGoal, key: Hashable, path: Path) -> Proof:
+        self._cut_short |= key in self._stuck
         if key in self._stuck and self._stuck[key][0] >= path.allowance:
             raise self._stuck[key][1]
         if key in path.above or len(path.above) > _LONGEST_BRANCH:
             raise StuckError(goal)
-        if path.allowance:
-            self._options[key], options = tee(self._options.get(key) or self._found(goal, True))
-        else:
-            options = self._found(goal, False)
+        asked = key, path.allowance > 0
+        self._options[asked], options = tee(self._options.get(asked) or self._found(goal, asked[1]))
         try:
             return self._first_that_works(goal, options, path._replace(above=path.above | {key}))
         except StuckError as error:
@@ -186,11 +192,10 @@ class Search:
 
     def _first_that_works(self, goal: Goal, options: Iterator[Option], path: Path | None) -> Proof:
         first: StuckError | None = None
-        for progress, is_gamble in options:
+        for progress, method in options:
+            is_bold, is_gamble = bool(method and method.bold), bool(method and method.gambles)
             try:
-                return self._finished(
-                    progress, path and path._replace(allowance=path.allowance - is_gamble)
-                )
+                return self._finished(progress, path and path.after(is_bold))
             except StuckError as error:
                 first = first or (None if is_gamble and not _is_equation(goal) else error)
         raise first or StuckError(goal)
@@ -203,16 +208,16 @@ class Search:
             proof.append({"rule": step.rule, **step.arguments, **proofs})
         return proof + rest
 
-    def _found(self, goal: TermGoal, may_gamble: bool) -> Iterator[Option]:
+    def _found(self, goal: TermGoal, may_be_bold: bool) -> Iterator[Option]:
         for method in _FOR_EQUATIONS if _is_equation(goal) else _FOR_INEQUALITIES:
             accepted = self._accepted(method.plans(goal), goal)
             if not method.gambles:
                 if progress := next(accepted, None):
                     yield Option(progress)
                     return
-            elif may_gamble:
+            elif may_be_bold or not method.bold:
                 plausible = islice(filter(_is_plausible, accepted), method.gambles)
-                yield from (Option(progress, is_gamble=True) for progress in plausible)
+                yield from (Option(progress, method) for progress in plausible)
             else:
                 self._cut_short = True
 
