@@ -74,7 +74,7 @@ def _shared_out(series: Sequence[_Series], h: Polynomial) -> tuple[Term, dict[_S
 
 
 def _expanded(terms: Sequence[Term], objects: Polynomial, context: Rows) -> list[Term]:
-    """The tally with all sums done that can be, with the help of a binomial for the other objects."""
+    """The tally with every sum done that a binomial for the other objects lets us do."""
     context += (_POOL - objects,)
     pooled = (
         term.marked(*term.marks[2:]) * choose(_POOL - term.marks[0], _PLACES - term.marks[1])

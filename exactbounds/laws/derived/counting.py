@@ -162,7 +162,7 @@ class _Count:
 
     def _uniform(self, named: bool) -> list[Term]:
         """Every minimiser, divided by their number."""
-        terms, varies = [], False
+        terms, varies = list[Term](), False
         levels = [part.level for part in self.axis.parts if named]
         for rows, (fewest,) in optimum(self._pieces, self.unknowns, [-self.train], self.context):
             members = [self._members(piece, -fewest) for piece in self._pieces]

@@ -31,7 +31,7 @@ class Derivation(Structure):
     @cached_property
     def cells(self) -> list[Term]:
         """The joint law, simplified."""
-        return simplified(self.raw, self.context)
+        return simplified(self.raw, self.context, hidden_sums=bool(self.fixed))
 
     @cached_property
     def members(self) -> Naming:

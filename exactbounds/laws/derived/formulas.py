@@ -96,14 +96,15 @@ class Formulas:
         """The probability that the chosen algorithm has given indices and delta >= eps."""
         classes = self.derivation.classes
         terms = self.derivation.placed(classes.tally, with_fixed_errors=True)
-        return _overfitting(simplified(terms, classes.context), _level(eps), classes.sample)
+        terms = simplified(terms, classes.context, hidden_sums=bool(self.derivation.fixed))
+        return _overfitting(terms, _level(eps), classes.sample)
 
     def eof(self) -> Node:
         """The mean overfitting, E delta."""
         return reduced_share(self.derivation.mean, self.derivation.sample)
 
     def expect(self, expression: Any) -> Node:
-        """The mean of an expression in train, control and delta; it may use k and the parameters."""
+        """The mean of an expression in train, control and delta; also in k and any parameter."""
         node, work = as_tree(expression), self.derivation
         known = dict.fromkeys(["train", "control", "delta", "L", "ell", "k", *self.parameters])
         if strangers := tree.free_symbols(node).difference(known):

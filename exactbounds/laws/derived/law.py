@@ -75,7 +75,7 @@ class DerivedLaw:
         return self._shown(self.trees.eof())
 
     def expect(self, expression: Any) -> Any:
-        """The mean of an expression in train, control and delta; it may use k and the parameters."""
+        """The mean of an expression in train, control and delta; also in k and any parameter."""
         return self._shown(self.trees.expect(expression), expression)
 
     def quantile(self, p: object) -> NoReturn:

@@ -15,12 +15,13 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.laws.derived.formulas import Formulas
 from exactbounds.prover.rewriting.atoms import Rows, opaque, polynomial, power
+from exactbounds.prover.rewriting.layout import has_limits
 from exactbounds.prover.rewriting.normal import by_cases, collected
 from exactbounds.prover.rewriting.polynomials import Atom, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, simplified
 from exactbounds.prover.rewriting.terms import Term
-from exactbounds.prover.rewriting.writing import has_limits, written
+from exactbounds.prover.rewriting.writing import written
 from exactbounds.symbolic.coercion import as_tree
 
 

@@ -1,4 +1,4 @@
-"""From a count of splits to a probability: the event delta >= eps, and the division by C(L, ell)."""
+"""From a count of splits to a probability: the event delta >= eps, and division by C(L, ell)."""
 
 from __future__ import annotations
 
@@ -104,7 +104,7 @@ def reduced_share(terms: Iterable[Term], sample: Sample) -> Node:
 def _ratio(term: Term, binomial: Binomial, sample: Sample) -> Term | None:
     bases = sample.L, sample.ell, sample.L - sample.ell
     shifts = [new - old for new, old in zip((binomial.top, *binomial.support), bases, strict=True)]
-    if any(shift.variables or abs(shift.constant) > _LARGEST_SHIFT for shift in shifts):
+    if any(shift.variables or abs(int(shift.constant)) > _LARGEST_SHIFT for shift in shifts):
         return None
     if not implies(sample.context, binomial.top):
         return None

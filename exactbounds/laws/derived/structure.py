@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
 from math import prod
@@ -12,12 +12,20 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, UnfinishedError
 from exactbounds.families.blocks import Block
-from exactbounds.families.copies import running_names, written_out
+from exactbounds.families.copies import Flat, written_out
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.axes import Axis, Group, groups
 from exactbounds.laws.derived.copies import repeated, star
 from exactbounds.laws.derived.counting import Sample, marked, tally
 from exactbounds.laws.derived.membership import inhabited_if, least_errors, may_hold, open_chain
+from exactbounds.laws.derived.shapes import (
+    copies_of,
+    is_small,
+    is_star,
+    per_copy,
+    summary,
+    without_budget,
+)
 from exactbounds.prover.rewriting.atoms import Rows, minimum, polynomial
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
 from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions, is_empty
@@ -27,7 +35,6 @@ from exactbounds.prover.rewriting.terms import Term, choose, product, summed
 MAX_NESTED_SUMS = 32
 MAX_TERMS = 2000
 MAX_WRITTEN_COPIES = 64
-_ALWAYS_WRITTEN_OUT = 3  # up to this many copies, the plain count is the shorter one
 
 
 class Factor(NamedTuple):
@@ -79,11 +86,13 @@ class Structure:
         return Sample(self.L, self.ell, self.context)
 
     def _closed_axes(self, group: Group, known: Rows) -> list[Axis]:
-        """The axes of a group, or with a symbol for h one that stands for them all."""
-        if _has_symbolic_copies(group) or _per_copy(group) or _is_star(group):
-            named = [_summary(group)]
-        else:
-            named = self._written_out([group])
+        """Axes that have members if the group does. A group that is not closed is refused."""
+        brief = summary(group)
+        is_symbolic = any(tree.free_symbols(b.copies) for b in group.blocks if b.copies)
+        is_plain = brief.axis.only_chains and open_chain(brief.axis, known) is None
+        named = (
+            [brief] if is_symbolic or is_plain or per_copy(group) else self._written_out([group])
+        )
         for each in named:
             if (part := open_chain(each.axis, known)) is not None:
                 raise UnfinishedError(
@@ -104,8 +113,7 @@ class Structure:
             if copies.constant > MAX_WRITTEN_COPIES:
                 raise LimitError(f"this formula can take at most {MAX_WRITTEN_COPIES} copies")
         ties = [condition for group in found for condition in group.conditions]
-        own = [block for block in self.family.blocks if any(block in g.blocks for g in found)]
-        blocks, where = written_out(own, tree.all_of(ties) if ties else None)
+        blocks, where = self._flat([block for group in found for block in group.blocks], ties)
         return list(groups(blocks, tree.conjuncts(where) if where else ()))
 
     @cached_property
@@ -113,8 +121,8 @@ class Structure:
         """The errors of the best member, less those that all members share."""
         parts = []
         for group in (g for g in self._groups if any(b.kind == "free" for b in g.blocks)):
-            if each := _per_copy(group):
-                parts.append(least_errors(each.axis, self.context) * _copies(group))
+            if each := per_copy(group):
+                parts.append(least_errors(each.axis, self.context) * copies_of(group))
             else:
                 parts += (least_errors(g.axis, self.context) for g in self._written_out([group]))
         return total(parts)
@@ -122,7 +130,13 @@ class Structure:
     @cached_property
     def flat_blocks(self) -> tuple[Block, ...]:
         """The blocks that have an index, in order, with every copy written out."""
-        return written_out([block for block in self.family.blocks if block.index], None).blocks
+        flat = self._flat(self.family.blocks, [c for g in self._groups for c in g.conditions])
+        return tuple(block for block in flat.blocks if block.index)
+
+    def _flat(self, blocks: Sequence[Block], conditions: Sequence[Node]) -> Flat:
+        fixed = Block("errors", None, self.fixed.tree)  # so that no copy takes one of its letters
+        own = [block for block in self.family.blocks if block.index and block in blocks]
+        return written_out([fixed, *own], tree.all_of(conditions) if conditions else None)
 
     @cached_property
     def flat(self) -> list[Group]:
@@ -141,22 +155,32 @@ class Structure:
         """The independent parts. The fixed errors are not among them."""
         if self.family.layers is None:
             return [factor for group in self._groups for factor in self._factors(group)]
-        steps = {block.step for block in self.family.blocks if block.index}
-        kinds = {block.kind for block in self.family.blocks if block.index}
-        if self.method == "randomized" or kinds != {"chain"} or len(steps) > 1:
+        step = self._common_step(self.family.blocks)
+        if step is None:
             return [Factor(self._tally(group.axis)) for group in self.flat]
-        # Below a minimiser lie minimisers of every lower layer, so the choice is just cut off.
-        step = steps.pop()
-        cap = polynomial(tree.call("floor", self.family.layers / step)) * polynomial(step)
-        return [Factor(self._cut_off([f for g in self._groups for f in self._factors(g)], cap))]
+        cap = polynomial(tree.call("floor", self.family.layers / step.tree)) * step
+        return [self._cut_off(self._groups, cap)]
 
-    def _cut_off(self, factors: Sequence[Factor], cap: Polynomial) -> list[Term]:
-        """The joint tally of the factors with Min(errors, cap) for the errors."""
+    def _common_step(self, blocks: Iterable[Block]) -> Polynomial | None:
+        """The step of the blocks, if a limit on their errors just cuts the choice off.
+
+        It does for equal chains, since below a minimiser lie minimisers of every lower layer.
+        """
+        kinds = {(block.kind, block.step) for block in blocks if block.index}
+        if self.method == "randomized" or len(kinds) != 1:
+            return None
+        ((kind, step),) = kinds
+        return polynomial(step) if kind == "chain" else None
+
+    def _cut_off(self, found: Iterable[Group], cap: Polynomial) -> Factor:
+        """The groups together, with Min(errors, cap) for the errors."""
+        factors = [factor for group in found for factor in self._factors(group)]
         whole = self._product(factors)
         if (low := self._product(factors, below=cap)) == whole:
-            return [t.marked(*t.marks[:3], minimum(t.marks[3], cap)) for t in whole]
+            return Factor([t.marked(*t.marks[:3], minimum(t.marks[3], cap)) for t in whole])
         low = [term.where(cap - 1 - term.marks[3]) for term in low]
-        return [marked(errors=cap), *low, *(t.marked(*t.marks[:3], cap).scaled(-1) for t in low)]
+        surplus = (term.marked(*term.marks[:3], cap).scaled(-1) for term in low)
+        return Factor([marked(errors=cap), *low, *surplus])
 
     def _tally(self, axis: Axis) -> Sequence[Term]:
         return tally(axis, self.sample, self.method)
@@ -165,11 +189,15 @@ class Structure:
         context = self.context  # this refuses a condition that is not closed
         if self.method == "optimistic" and all(block.kind == "chain" for block in group.blocks):
             return []
-        if each := _per_copy(group):
-            return [Factor(self._tally(each.axis), _copies(group), each.axis.objects)]
-        if _is_star(group) and not _is_small(_copies(group)):
+        if each := per_copy(group):
+            return [Factor(self._tally(each.axis), copies_of(group), each.axis.objects)]
+        if is_star(group) and not is_small(copies_of(group)):
             (chain,) = Axis.of(group.blocks, ()).parts
-            return [Factor(star(chain, _copies(group), self.method, context))]
+            return [Factor(star(chain, copies_of(group), self.method, context))]
+        if (step := self._common_step(group.blocks)) and (found := without_budget(group)):
+            rest = list(groups(*found[0]))
+            if all(open_chain(summary(each).axis, context) is None for each in rest):
+                return [self._cut_off(rest, found[1] * step)]
         return [Factor(self._tally(flat.axis)) for flat in self._written_out([group])]
 
     @cached_property
@@ -190,10 +218,10 @@ class Structure:
         return found
 
     def _product(self, factors: Iterable[Factor], below: Polynomial | None = None) -> list[Term]:
-        return joint_tally([each for factor in factors for each in self._copies_of(factor, below)])
+        return joint_tally([each for factor in factors for each in self._tallies(factor, below)])
 
-    def _copies_of(self, factor: Factor, below: Polynomial | None) -> list[Sequence[Term]]:
-        if not _is_small(factor.copies):
+    def _tallies(self, factor: Factor, below: Polynomial | None) -> list[Sequence[Term]]:
+        if not is_small(factor.copies):
             with suppress(TooManyCasesError):
                 return [
                     [repeated(factor.tally, factor.objects, factor.copies, self.context, below)]
@@ -213,72 +241,3 @@ def joint_tally(tallies: Sequence[Sequence[Term]]) -> list[Term]:
     if prod(map(len, tallies)) > MAX_TERMS:
         raise LimitError(f"the formula would have more than {MAX_TERMS:,} terms")
     return reduce(product, tallies, [marked()])
-
-
-def _copies(group: Group) -> Polynomial:
-    return polynomial(group.blocks[0].copies or tree.Num(1))
-
-
-def _is_small(copies: Polynomial) -> bool:
-    return not copies.variables and copies.constant <= _ALWAYS_WRITTEN_OUT
-
-
-def _has_symbolic_copies(group: Group) -> bool:
-    return any(block.copies and tree.free_symbols(block.copies) for block in group.blocks)
-
-
-def _vector_calls(condition: Node) -> list[tree.Call]:
-    calls = (node for node in tree.walk(condition) if isinstance(node, tree.Call))
-    return list(dict.fromkeys(call for call in calls if call.name in ("at", "sum", "nonzero")))
-
-
-def _replaced(node: Node, names: Mapping[Node, str]) -> Node:
-    return tree.replaced(node, {old: tree.Symbol(name) for old, name in names.items()})
-
-
-def _per_copy(group: Group) -> Group | None:
-    """One copy of a group whose conditions say the same of each copy, and nothing else."""
-    if not group.blocks or {block.copies for block in group.blocks} != {
-        group.blocks[0].copies or 0
-    }:
-        return None
-    conditions = []
-    for condition in group.conditions:
-        calls, running = _vector_calls(condition), running_names(condition)
-        positions = {call.args[-1] if call.name == "at" else None for call in calls}
-        plain = _replaced(condition, {call: str(call.args[0]) for call in calls})
-        if positions != set(map(tree.Symbol, running)) or len(running) != 1:
-            return None
-        if running & tree.free_symbols(plain):
-            return None
-        conditions.append(plain)
-    return Group(group.blocks, tuple(conditions))
-
-
-def _is_star(group: Group) -> bool:
-    """Whether the group is copies of one chain, of which at most one has a nonzero index."""
-    if len(group.blocks) != 1 or group.blocks[0].kind != "chain" or not group.conditions:
-        return False
-    count = tree.call("nonzero", tree.Symbol(group.indices[0]))
-    condition = _replaced(tree.all_of(group.conditions), {count: "count:"})
-    if _vector_calls(condition) or not group.blocks[0].copies:
-        return False
-    n = symbol("count:")
-    return not (may_hold(condition, (n - 2,)) or may_hold(tree.Not(condition), (n, 1 - n)))
-
-
-def _summary(group: Group) -> Group:
-    """A group without copies that is closed only if this one is, and has a member if it does.
-
-    Each of t[j], sum(t) and nonzero(t) becomes an index of its own: none rises when t falls.
-    """
-    if each := _per_copy(group):
-        return each
-    blocks = [block for block in group.blocks if not block.copies]
-    names: dict[Node, str] = {}
-    for call in _vector_calls(tree.all_of(group.conditions)):
-        (block,) = (block for block in group.blocks if block.index == str(call.args[0]))
-        names[call] = f"{block.index}[{call.args[1]}]" if call.name == "at" else str(call)
-        largest = {"at": block.size, "nonzero": block.copies}.get(call.name) or block.objects
-        blocks.append(block._replace(index=names[call], size=largest))
-    return Group(tuple(blocks), tuple(_replaced(each, names) for each in group.conditions))

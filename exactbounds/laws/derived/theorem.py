@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.errors import LimitError, UnfinishedError
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.formulas import Formulas, summed_over
 from exactbounds.laws.derived.naming import IndexRange
 from exactbounds.laws.derived.probability import share
+from exactbounds.laws.derived.shapes import is_small
 from exactbounds.printing.escaping import escape
 from exactbounds.printing.latex import display, inline
 from exactbounds.printing.style import Style
+from exactbounds.prover.rewriting.atoms import polynomial
+from exactbounds.prover.rewriting.polynomials import total
 from exactbounds.prover.rewriting.writing import stated
 
 if TYPE_CHECKING:
@@ -188,16 +190,20 @@ def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
     )
 
 
+def _has_few_indices(family: Family) -> bool:
+    copies = [polynomial(block.copies) for block in family.blocks if block.index and block.copies]
+    return is_small(total(copies))
+
+
 def _chances(formulas: Formulas) -> tuple[Chances, Node]:
-    """P and its raw count. Where indices cannot name the algorithms, P is that of a layer."""
+    """P and its raw count. Where the copies bring many indices, P is that of a layer."""
     work = formulas.derivation
-    try:
-        members, whole = work.members, formulas.P()
-    except (UnfinishedError, LimitError):
+    if not _has_few_indices(formulas.family):
         layer = formulas.extra_range
         meaning = "the chosen algorithm makes {} errors more than the best"
         raw = share(work.at_layer(layer.name, raw=True), work.sample)
         return Chances(meaning, (tree.Symbol(layer.name),), (layer,), formulas.extra_errors()), raw
+    members, whole = work.members, formulas.P()
     meaning = "the chosen algorithm has these indices" if members.ranges else "it is chosen"
     meaning += " ({} is the position of its error in the block of {}, or 0)" * len(
         members.positions

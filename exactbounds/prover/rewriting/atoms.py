@@ -66,13 +66,12 @@ def relation(rows: Rows) -> Node:
     equations = [_equation(row) for row in rows if -row in rows and row < -row]
     links = [_inequality(row) for row in rows if -row not in rows]
     for first, second in permutations(list(links), 2):
-        if first in links and second in links and first.sides[-1] == second.sides[0]:
-            if isinstance(first.sides[-1], tree.Symbol):
-                links.remove(second)
-                chain = tree.Compare(
-                    first.sides + second.sides[1:], first.operators + second.operators
-                )
-                links[links.index(first)] = chain
+        middle = first.sides[-1]
+        is_shared = isinstance(middle, tree.Symbol) and middle == second.sides[0]
+        if is_shared and first in links and second in links:
+            links.remove(second)
+            chain = tree.Compare(first.sides + second.sides[1:], first.operators + second.operators)
+            links[links.index(first)] = chain
     return tree.all_of([*sorted(equations, key=str), *map(_variable_first, links)])
 
 

@@ -21,6 +21,7 @@ from exactbounds.prover.rewriting.regions import (
 )
 from exactbounds.prover.rewriting.terms import Term
 
+_MOST_SPLIT_ATOMS = 2
 _KEPT_LONGEST = ("L", "ell", "m", "D")  # an equation between parameters removes any other first
 
 
@@ -30,10 +31,16 @@ def normalised(term: Term, context: Rows) -> Term | None:
     term = replace(term, rows=region(term.rows))
     if not term.coefficient or is_empty(context + term.rows + term.support):
         return None
-    for step in (_solve_for_variable, _decide_atom, _drop_binomial, _solve_for_parameter):
+    for step in (
+        _solve_for_variable,
+        _decide_atom,
+        _drop_binomial,
+        _solve_for_parameter,
+        _fix_parameter,
+    ):
         if (changed := step(term, context)) is not None:
             return normalised(changed, context)
-    term = _cancelled(replace(term, rows=_needed_rows(term, context)))
+    term = _cancelled(replace(term, rows=_needed_rows(term, context)), context)
     term = term.renamed(sorted(term.variables, key=lambda v: _signature(term, v), reverse=True))
     return replace(
         term,
@@ -87,12 +94,18 @@ def _solve_for_parameter(term: Term, context: Rows) -> Term | None:
         rest = replace(term, rows=tuple(r for r in term.rows if r not in {row, -row}))
         if name in rest.names:
             return rest.substitute({name: value}).where(row, -row)
+    return None
+
+
+def _fix_parameter(term: Term, context: Rows) -> Term | None:
+    """Where the guards hold a parameter at its bound, as D <= 0 does with t <= D, put that in."""
+    guards = term.guards
     body = replace(term, rows=tuple(row for row in term.rows if row not in guards))
     for row in (row for row in context if guards and len(row.names) == 1):
         (name,) = row.names
-        if name in body.names and (value := row.solved(name)) is not None:
-            if implies(context + guards, -row):
-                return body.substitute({name: value}).where(*guards)
+        value = row.solved(name) if name in body.names else None
+        if value is not None and implies(context + guards, -row):
+            return body.substitute({name: value}).where(*guards)
     return None
 
 
@@ -104,7 +117,7 @@ def _removal_order(name: str) -> tuple[int, bool, str]:
 def _needed_rows(term: Term, context: Rows) -> Rows:
     """Drop implied rows. A bound on one variable stays unless rows as simple imply it."""
     by_count: list[list[Polynomial]] = [[], [], []]
-    for row in term.rows:
+    for row in (row for row in term.rows if not _holds_by_cases(row, term, context)):
         own = row.names.intersection(term.variables)
         by_count[min(2, sum(1 if row.slope(v) else 2 for v in own))].append(row)
     kept: Rows = ()
@@ -113,7 +126,16 @@ def _needed_rows(term: Term, context: Rows) -> Rows:
     return kept
 
 
-def _cancelled(term: Term) -> Term:
+def _holds_by_cases(row: Polynomial, term: Term, context: Rows) -> bool:
+    """Whether a row with brackets follows from the plain ones, as t + [t < D] <= D from t <= D."""
+    failing = Term(rows=(row.complement,))
+    if not 0 < len(failing.piecewise) <= _MOST_SPLIT_ATOMS:
+        return False
+    plain = tuple(other for other in term.rows if not Term(rows=(other,)).piecewise)
+    return next(_cases(failing, context + plain), None) is None
+
+
+def _cancelled(term: Term, context: Rows) -> Term:
     """Factor the divisors, and cancel what they share with the coefficient."""
     if not term.divisors:
         return term
@@ -123,8 +145,12 @@ def _cancelled(term: Term) -> Term:
         number, factors = divisor.factored()
         scale /= number
         below.update(factors)
+    divisors = list((below - above).elements())
+    for i, divisor in enumerate(divisors):
+        if implies(context, -divisor):
+            divisors[i], scale = -divisor, -scale
     coefficient = prod((above - below).elements(), start=ONE) * scale
-    return replace(term, coefficient=coefficient, divisors=tuple((below - above).elements()))
+    return replace(term, coefficient=coefficient, divisors=tuple(divisors))
 
 
 def _signature(term: Term, variable: str) -> tuple[object, ...]:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from exactbounds.prover.rewriting.atoms import Rows
+from exactbounds.prover.rewriting.layout import has_limits
 from exactbounds.prover.rewriting.normal import by_cases, collected
 from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.summation import summed_once
 from exactbounds.prover.rewriting.tails import as_tails
 from exactbounds.prover.rewriting.terms import Term
 from exactbounds.prover.rewriting.tidying import tidied
-from exactbounds.prover.rewriting.writing import has_limits, written
+from exactbounds.prover.rewriting.writing import written
 
 MOST_VARIABLES = 6
 """Deeper sums are left as they are."""
@@ -24,7 +26,7 @@ _READABLE_TERMS = 8
 _TAIL_ALLOWANCE = 1.5
 
 
-def cost(terms: Sequence[Term]) -> float:
+def _cost(terms: Sequence[Term], hidden_sums: int) -> float:
     """A measure of how hard a sum is to read. Each nested sum doubles it, the first one twice."""
     atoms = {name for term in terms for name in term.piecewise}
     guards = {term.guards for term in terms if term.guards}
@@ -32,12 +34,18 @@ def cost(terms: Sequence[Term]) -> float:
     size = 2 * (len(terms) + len(guards)) + sum(1 + (name.kind == "Iverson") for name in atoms)
     size += sum(len(monomial) > 1 for factor in factors for monomial, _ in factor.terms)
     size += 4 * sum(bool(divisor.lone_atom) for term in terms for divisor in term.divisors)
-    nesting = 2 << depth(terms) if depth(terms) else 1
-    return size * max(1, len(terms) / _READABLE_TERMS) * nesting
+    visible = max(0, depth(terms) - hidden_sums)
+    return size * max(1, len(terms) / _READABLE_TERMS) * (2 << visible if visible else 1)
 
 
-def simplified(terms: Iterable[Term], context: Rows, with_tails: bool = False) -> list[Term]:
-    """The shortest form of the sum that the rules find; `with_tails` lets them bring in H."""
+def simplified(
+    terms: Iterable[Term], context: Rows, *, with_tails: bool = False, hidden_sums: int = 0
+) -> list[Term]:
+    """The shortest form of the sum that the rules find.
+
+    `with_tails` lets them bring in H. `hidden_sums` is how many the caller will fold into H.
+    """
+    cost = partial(_cost, hidden_sums=hidden_sums)
     terms = original = list(terms)
     if len(terms) > MOST_TERMS or depth(terms) > MOST_VARIABLES:
         return terms

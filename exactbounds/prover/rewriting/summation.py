@@ -46,10 +46,14 @@ def _after_shear(term: Term, context: Rows) -> Iterator[list[Term] | None]:
 
 
 def _written_out(term: Term, context: Rows) -> Iterator[list[Term] | None]:
+    """Write out a short sum, unless a first mark needs it to fold into H."""
     rows = context + term.rows + term.support
+    kept = term.marks[0].names if len(term.marks) > 1 else ()
     for row in term.rows:
-        variable = next((v for v in term.variables if row.solved(v) is not None), None)
-        if variable is not None and (values := _slices(row, rows)) is not None:
+        if (
+            any(row.slope(v) in (1, -1) for v in term.variables if v not in kept)
+            and (values := _slices(row, rows)) is not None
+        ):
             yield [term.where(*equal(row, value)) for value in values]
 
 

@@ -11,7 +11,6 @@ from exactbounds.prover.rewriting.atoms import PIECEWISE, Rows, region
 from exactbounds.prover.rewriting.polynomials import ONE, Atom, Number, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import is_nonzero, shadow
 
-
 _difference = lru_cache(maxsize=10_000)(Polynomial.__sub__)
 
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations, permutations
 
 from exactbounds.prover.rewriting.atoms import Rows, equal, indicator
+from exactbounds.prover.rewriting.layout import has_limits
 from exactbounds.prover.rewriting.normal import collected, normalised, same_region
 from exactbounds.prover.rewriting.polynomials import ONE
-from exactbounds.prover.rewriting.regions import essential, implies, is_empty
+from exactbounds.prover.rewriting.regions import essential, implies, is_empty, outside
 from exactbounds.prover.rewriting.summation import pascal_holds
 from exactbounds.prover.rewriting.terms import Term
-from exactbounds.prover.rewriting.writing import has_limits
 
 # C(n, r) + C(n, r + 1) - C(n + 1, r + 1) = 0, as (sign, step in n, step in r)
 _PASCAL = ((1, 0, 0), (1, 0, 1), (-1, 1, 1))
@@ -22,7 +22,9 @@ _MOST_TIDIED = 16
 def tidied(terms: list[Term], context: Rows) -> list[Term]:
     """The same sum, after every move that saves a term or a guard."""
     for move in (
-        () if len(terms) > _MOST_TIDIED else (_absorb_edge, _pascal, _drop_guard, _join_by_bracket)
+        ()
+        if len(terms) > _MOST_TIDIED
+        else (_cancel_overlap, _absorb_edge, _pascal, _drop_guard, _join_by_bracket)
     ):
         for candidate in move(terms, context):
             changed = collected(candidate, context)
@@ -37,6 +39,15 @@ def _clutter(terms: Sequence[Term]) -> tuple[int, int]:
 
 def _others(terms: Sequence[Term], *removed: Term) -> list[Term]:
     return [term for term in terms if not any(term is each for each in removed)]
+
+
+def _cancel_overlap(terms: list[Term], context: Rows) -> Iterator[list[Term]]:
+    """Of two terms that differ in sign and region, keep only what is not in both."""
+    for first, second in combinations(terms, 2):
+        if first.shape == second.shape and first.coefficient == -second.coefficient:
+            pairs = ((first, second), (second, first))
+            rests = (a.where(*rows) for a, b in pairs for rows in outside(b.rows, context + a.rows))
+            yield [*_others(terms, first, second), *rests]
 
 
 def _edges(term: Term, context: Rows) -> Iterator[tuple[Term, Term]]:

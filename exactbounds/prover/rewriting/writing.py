@@ -5,49 +5,25 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import count, groupby
-from typing import NamedTuple
+from itertools import groupby
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.prover.rewriting.atoms import (
     Rows,
-    indicator,
-    maximum,
-    minimum,
     power,
     region,
     relation,
 )
+from exactbounds.prover.rewriting.layout import Layout, Range, laid_out
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Monomial, Polynomial
 from exactbounds.prover.rewriting.regions import (
-    TooManyCasesError,
-    bounds,
     essential,
     implies,
-    is_nonzero,
-    shadow,
 )
 from exactbounds.prover.rewriting.terms import Term
 
 LETTERS = ("i", "j")
-MARKED_LETTER = "d"
-
-
-class _Range(NamedTuple):
-    variable: str
-    letter: str
-    low: Polynomial
-    high: Polynomial
-
-
-class _Layout(NamedTuple):
-    """A term as guards, then ranges from the outside in, then a summand with rows of its own."""
-
-    guards: Rows
-    ranges: tuple[_Range, ...]
-    summand: Term
 
 
 def written(terms: Iterable[Term], context: Rows, letters: Sequence[str] = LETTERS) -> Node:
@@ -57,7 +33,7 @@ def written(terms: Iterable[Term], context: Rows, letters: Sequence[str] = LETTE
     """
     terms = _gathered(terms)
     taken = {tree.name_key(name) for term in terms for name in _names_in(term.where(*context))}
-    layouts = [_layout(term, context, letters, taken) for term in terms]
+    layouts = [laid_out(term, context, letters, taken) for term in terms]
     layouts.sort(key=lambda layout: (len(layout.guards), layout.guards))
     parts: list[Node] = []
     for guards, group in groupby(layouts, key=lambda layout: layout.guards):
@@ -83,20 +59,6 @@ def _names_in(term: Term) -> Iterator[str]:
             yield from (n.index for n in tree.walk(name.node) if isinstance(n, tree.Fold))
         else:
             yield name
-
-
-def _lettering(term: Term, letters: Sequence[str], taken: set[str]) -> dict[str, str]:
-    marked = [v for v in term.variables if term.marks and term.marks[-1].slope(v) == 1]
-    others = [v for v in term.variables if v not in marked]
-    names: dict[str, str] = {}
-    for variables, wanted in ((marked, [MARKED_LETTER]), (others, letters)):
-        free = [letter for letter in wanted if tree.name_key(letter) not in taken]
-        stem = wanted[0].rstrip("_0123456789")
-        numbered = (name for i in count(1) if (name := f"{stem}{i}") not in taken)
-        names.update(
-            zip(variables, free if len(free) >= len(variables) else numbered, strict=False)
-        )
-    return names
 
 
 def _added(parts: Sequence[Node]) -> Node:
@@ -137,8 +99,8 @@ def _guarded(guards: Rows, parts: Sequence[Node], context: Rows) -> Node:
     return -bracket if negative else bracket
 
 
-def _nested(layouts: list[_Layout], level: int, context: Rows) -> list[Node]:
-    groups: dict[_Range, list[_Layout]] = {}
+def _nested(layouts: list[Layout], level: int, context: Rows) -> list[Node]:
+    groups: dict[Range, list[Layout]] = {}
     for layout in layouts:
         if len(layout.ranges) > level:
             groups.setdefault(layout.ranges[level], []).append(layout)
@@ -172,9 +134,9 @@ def _fraction(terms: list[Term], divisors: Sequence[Polynomial], context: Rows) 
 
 def _summand(term: Term, context: Rows) -> Node:
     """Number, powers, polynomials, brackets, binomials, other functions; then the divisors."""
-    number, factors = term.coefficient.factored()
+    number, plain = term.coefficient.factored()
     below_sign, below = _oriented(term.divisors, context)
-    sign, factors = _turned(_joined_powers(factors), context + term.rows)
+    sign, factors = _turned(_joined_powers(plain), context + term.rows)
     number *= sign * below_sign
     unsigned = [f for f in factors if _signs_differ(f) and not implies(context + term.rows, f)]
     if number < 0 and unsigned and factors.count(unsigned[0]) == 1:
@@ -257,96 +219,3 @@ def _in_tails(factor: Polynomial) -> Node:
         cofactors[own] = cofactors.get(own, ZERO) + rest
     parts = (Polynomial([(own, 1)]) * cofactor for own, cofactor in sorted(cofactors.items()))
     return _added([_summand(Term(coefficient=part), ()) for part in parts])
-
-
-def _layout(term: Term, context: Rows, letters: Sequence[str], taken: set[str]) -> _Layout:
-    term = replace(term, rows=region(term.rows))
-    order, rows = _ordered(term)
-    term = replace(term, rows=_pruned(term, order, rows, context)).renamed(order)
-    names, guards = _lettering(term, letters, taken), region(term.guards)
-    ranges, left, brackets = [], list(term.rows), list[Polynomial]()
-    for variable in reversed(term.variables):
-        lows, highs = bounds(left, variable)
-        ranges.append(_Range(variable, names[variable], maximum(*lows), minimum(*highs)))
-        brackets += (row for row in left if row.slope(variable) is None)
-        left = [row for row in left if variable not in row.names]
-    if guards or brackets:  # these become factors, and a zero factor excuses no zero divisor
-        limits = context + tuple(row for row in term.rows if row not in (*left, *brackets))
-        term = replace(term, divisors=tuple(_protected(d, limits, term) for d in term.divisors))
-    return _Layout(guards, tuple(reversed(ranges)), replace(term, rows=region(brackets)))
-
-
-def _protected(divisor: Polynomial, limits: Rows, term: Term) -> Polynomial:
-    if is_nonzero(divisor, limits):
-        return divisor
-    if implies(limits + term.rows, divisor):
-        return maximum(ONE, divisor)
-    return divisor + indicator(divisor, -divisor)
-
-
-def has_limits(term: Term) -> bool:
-    """Whether the rows give each variable a lower and an upper limit, as `written` needs."""
-    try:
-        _ordered(term)
-    except TooManyCasesError:
-        return False
-    return True
-
-
-def _ordered(term: Term) -> tuple[list[str], Rows]:
-    """The variables from the outside in, and rows that bound each by those outside it."""
-    order: list[str] = []
-    rows = left = term.rows
-    waiting = list(reversed(term.variables))
-    while waiting:
-        awkwardness = partial(_awkwardness, waiting=waiting, rows=left)
-        easy = (v for v in waiting if not any(awkwardness(v)))
-        variable = next(easy, None) or min(waiting, key=awkwardness)
-        waiting.remove(variable)
-        order.insert(0, variable)
-        if _unbounded([variable], left):
-            raise TooManyCasesError
-        implied, left = shadow(left, variable), tuple(r for r in left if variable not in r.names)
-        if unbounded := _unbounded(waiting, left):
-            implied = tuple(row for row in implied if not row.names.isdisjoint(unbounded))
-            rows, left = region(rows + implied), region(left + implied)
-    return order, rows
-
-
-def _unbounded(variables: Iterable[str], rows: Rows) -> list[str]:
-    def sides(v: str) -> set[bool]:
-        return {slope > 0 for row in rows if (slope := row.slope(v))}
-
-    return [v for v in variables if len(sides(v)) < 2]
-
-
-def _awkwardness(variable: str, waiting: Sequence[str], rows: Rows) -> tuple[int, ...]:
-    """What it costs to make this variable the innermost of those waiting."""
-    slopes = [row.slope(variable) for row in rows if variable in row.names]
-    rest = tuple(row for row in rows if variable not in row.names)
-    return (
-        len(_unbounded([variable], rows)),
-        sum(slope is None for slope in slopes),
-        len(_unbounded((v for v in waiting if v != variable), rest)),
-        sum(slope not in (1, -1) for slope in slopes),
-    )
-
-
-def _pruned(term: Term, order: Sequence[str], rows: Rows, context: Rows) -> Rows:
-    """Drop the guards and second limits that other rows, or vanishing binomials, make needless."""
-
-    def side(row: Polynomial) -> tuple[str, bool] | None:
-        variable = next((v for v in reversed(order) if v in row.names), None)
-        slope = row.slope(variable) if variable else None
-        return (variable, slope > 0) if variable and slope else None
-
-    kept, sides = list(rows), Counter(map(side, rows))
-    for row in sorted(rows, key=lambda row: (row not in term.guards, -len(row.variables))):
-        if side(row) is not None and sides[side(row)] == 1:
-            continue
-        others = tuple(other for other in kept if other is not row)
-        safe = replace(term, rows=others).is_defined(context)
-        if implies(context + others + (term.support if safe else ()), row):
-            kept.remove(row)
-            sides[side(row)] -= 1
-    return tuple(kept)

@@ -91,6 +91,7 @@ def test_the_domain_says_when_the_family_has_a_member():
         ("chain(t, D), chain(u, D)", "2*t + 3*u <= n"),
         ("free(t, D), free(u, r)", "2*t + 3*u == n"),
         ("errors(m), chain(t, D, copies=3)", "t[j] <= 1 and nonzero(t) <= 2"),
+        ("errors(m), chain(t, D, copies=2), chain(u, 1, copies=2)", "sum(t) + sum(u) < n"),
         ("free(t, 2, copies=2), errors(1, copies=h)", "t[j] >= 1"),
     ],
 )
@@ -115,6 +116,11 @@ def test_conditions_that_have_no_short_formula(blocks, where, method):
 def test_refusals_name_what_stands_in_the_way(family, options, error, message):
     with pytest.raises(error, match=message):
         eb.overfitting(family, **options).Q()
+
+
+def test_a_description_of_ones_own_collapses_like_the_catalogue():
+    own = eb.Family("errors(m), chain(t, D, copies=h)", where="sum(t) <= D")
+    assert Formulas(own).Q() == Formulas(eb.family("monotone-net", layers="D")).Q()
 
 
 def test_trees_need_no_sympy():

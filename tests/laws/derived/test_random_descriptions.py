@@ -34,8 +34,12 @@ def random_condition(rng, indices, depth=1):
 
 def random_family(rng, most_blocks=2):
     indices = ["t", "u", "v"][: rng.randint(1, most_blocks)]
-    blocks = ["errors(m)"] * (rng.random() < 0.7) + [random_block(rng, i) for i in indices]
+    blocks = [random_block(rng, index) for index in indices]
+    if rng.random() < 0.25:
+        blocks[0] = f"{blocks[0][:-1]}, copies={rng.choice([1, 2, 2, 4])})"
+        indices[0] = rng.choice(["t[j]", "t[j]", "sum(t)", "nonzero(t)"])
     where = random_condition(rng, indices) if rng.random() < 0.9 else None
+    blocks = ["errors(m)"] * (rng.random() < 0.7) + blocks
     return eb.Family(", ".join(blocks), where, layers="n" if rng.random() < 0.1 else None)
 
 
