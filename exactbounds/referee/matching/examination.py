@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from exactbounds.prover.verdict import point_text
 from exactbounds.referee.matching.proofs import proof
 from exactbounds.referee.matching.trials import QUICK, THOROUGH, Outcome, Sweep, Trial
 
@@ -36,7 +37,12 @@ def examine(trial: Trial, seconds: float) -> Finding:
         verdict = proof(trial.formula.node, trial.reading, seconds)
         if verdict.status == "proved":
             return Finding(trial, certificate=verdict.certificate)
-        known = trial.failure_at(verdict.counterexample) if verdict.counterexample else None
+        if verdict.counterexample:
+            confirmation = trial.outcome_at(verdict.counterexample)
+            if confirmation is None:
+                place = point_text(verdict.counterexample)
+                return Finding(trial, note=f"it departs from the derived formula at {place}")
+            known = None if confirmation.agrees else confirmation
         note = verdict.note
     sweep = trial.sweep(THOROUGH)
     if sweep.failure or (known and known.differs):

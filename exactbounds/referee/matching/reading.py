@@ -65,10 +65,7 @@ class Reading:
 
     def authors_point(self, case: Mapping[str, Value]) -> dict[str, Value]:
         """A case under the author's names, with the parameters that the formula lacks."""
-        roles = {self._names[symbol]: symbol for symbol in case} | dict(self.roles)
-        values = {self._names[symbol]: case[symbol] for symbol in case} | self.point(case)
-        order = [*self.target.roles]
-        return {n: values[n] for n in sorted(values, key=lambda n: order.index(roles[n]))}
+        return {self._names[symbol]: case[symbol] for symbol in case} | self.point(case)
 
     def authors_tree(self, node: Node) -> Node:
         """A tree in the target's symbols, under the author's names."""

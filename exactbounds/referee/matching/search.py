@@ -74,7 +74,7 @@ class _Search:
         near_misses: list[Finding] = []
         for trial in self._trials():
             tried.append(trial)
-            if trial.is_plausible() or not trial.cases.typical:
+            if trial.is_plausible() or self._must_be_settled(trial):
                 finding = self._examine(trial)
                 if finding.holds:
                     return verdict_on(finding, self.asked)
@@ -99,6 +99,11 @@ class _Search:
                 is_plain = self.asked.settled or number < _PLAINEST
                 if trial.cases.typical or (is_plain and trial.cases.smallest_first):
                     yield trial
+
+    def _must_be_settled(self, trial: Trial) -> bool:
+        """Whether the typical cases left open a reading that a refutation must rule out."""
+        is_open = not (trial.has_differed or trial.skipped)
+        return is_open and (self.asked.settled or not trial.cases.typical)
 
     def _examine(self, trial: Trial) -> Finding:
         return examine(trial, max(self.seconds - (monotonic() - self.started), self.seconds / 2))

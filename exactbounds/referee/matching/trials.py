@@ -151,10 +151,10 @@ class Trial:
         """The first of these cases in which the formula has a wrong value."""
         return next((outcome for outcome in self.outcomes(chosen, steps) if outcome.differs), None)
 
-    def failure_at(self, point: Mapping[str, object]) -> Outcome | None:
-        """The outcome at a point that the prover gave, if the true value confirms a failure."""
+    def outcome_at(self, point: Mapping[str, object]) -> Outcome | None:
+        """The outcome at a point that the prover gave, if it can be computed."""
         case = {n: rational(v) if n == "eps" else integer(v) for n, v in point.items()}
-        return next((outcome for outcome in self.outcomes([case]) if not outcome.agrees), None)
+        return next(self.outcomes([case]), None)
 
 
 def as_rational(value: Value) -> Value:

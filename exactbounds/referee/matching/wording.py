@@ -27,7 +27,8 @@ def verdict_on(finding: Finding, asked: Question) -> Match:
     if finding.failure:
         return _failed(match, finding.trial, finding.failure, asked)
     if not finding.holds:
-        return replace(match, summary=f"its values are too costly to compare with {of.subject}")
+        summary = f"its values are too costly to compare with {of.subject}"
+        return replace(match, summary=summary, note=finding.note)
     return replace(
         match,
         status="proved" if finding.certificate else "checked",

@@ -200,6 +200,11 @@ def test_identify_refutes_only_if_every_method_fails():
     assert (spare.status, spare.unexplained, spare.in_range) == ("unknown", ("w",), False)
 
 
+def test_a_reading_that_is_zero_throughout_is_not_overlooked():
+    match = identify("0*eps", "cube", **PATIENT)
+    assert (match.holds, match.method) == (True, "optimistic")
+
+
 def test_a_formula_too_costly_to_evaluate_gets_no_verdict():
     assert eb.check("Sum(eps*i, (i, 0, 10**12))*m", "single", seconds=1).status == "unknown"
 
