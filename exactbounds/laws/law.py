@@ -50,6 +50,11 @@ class Law(ABC):
     def __repr__(self) -> str:
         return f"<the law of the {self.method} method, L = {self.L}, ell = {self.ell}>"
 
+    def _repr_latex_(self) -> str:
+        from exactbounds.printing.notebook import law_latex
+
+        return law_latex(self.L, self.ell, self.method)
+
     @abstractmethod
     def count(self) -> Counts:
         """Compute the joint law. Use `counts`, which keeps it."""
