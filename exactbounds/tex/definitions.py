@@ -2,7 +2,7 @@ r"""Names that a text defines, such as `L'`, `P_d`, `s(\varepsilon)` or `|\omega
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from exactbounds.tex import wording
@@ -188,21 +188,19 @@ def _is_other_case(clause: Clause) -> bool:
 
 def arranged(definitions: Sequence[Definition]) -> list[Definition]:
     """Special cases first. Beside `P_d`, the capital of `P_D` is a value and not a parameter."""
-
-    def marked() -> Iterator[Definition]:
-        for this in definitions:
-            siblings = (d for d in definitions if d.head.key == this.head.key)
-            general = any(
-                d.parameters and d.head.shape == this.head.shape and _is_small(d) for d in siblings
+    general = {
+        (each.head.key, each.head.shape)
+        for each in definitions
+        if each.parameters and not any(map(str.isupper, each.parameters))
+    }
+    found = []
+    for each in definitions:
+        if (each.head.key, each.head.shape) in general:
+            each = replace(
+                each, parameters=frozenset(n for n in each.parameters if not n.isupper())
             )
-            capitals = {name for name in this.parameters if name.isupper()} if general else set()
-            yield replace(this, parameters=this.parameters - capitals)
-
-    return sorted(marked(), key=lambda definition: not definition.is_special_case)
-
-
-def _is_small(definition: Definition) -> bool:
-    return not any(name.isupper() for name in definition.parameters)
+        found.append(each)
+    return sorted(found, key=lambda definition: not definition.is_special_case)
 
 
 def glossary_of(definitions: Sequence[Definition]) -> Glossary:

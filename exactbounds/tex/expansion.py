@@ -3,6 +3,8 @@ r"""Carrying out definitions, macros, conditionals and `\input`, which leaves on
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from statistics import mode
+from typing import NoReturn
 
 from exactbounds.errors import LimitError
 from exactbounds.tex.macros import DEFINERS, Macro
@@ -48,6 +50,7 @@ class Expander:
         self._stream = Stream()
         self._macros: dict[str, Macro] = {}
         self._saved: list[dict[str, Macro | None]] = []  # what to restore as each group ends
+        self._calls: list[str] = []  # the macros being expanded, outermost first
         self._endless: set[str] = set()
         self._packages: set[str] = set()
         self._callers: dict[str, tuple[Path, ...]] = {}
@@ -113,15 +116,22 @@ class Expander:
     # Macros
 
     def _call(self, token: Token) -> None:
+        self._calls[token.depth :] = [token.text]
         if token.depth > MAX_MACRO_DEPTH or self._tokens_of_call > MAX_TOKENS_OF_A_CALL:
-            self._endless.add(token.text)
+            self._give_up(mode(self._calls), token)
         if token.text in self._endless:
-            while self._stream.next and self._stream.next.depth > 1:
-                self._stream.pop()
-            raise TexError(f"the macro {token.text} expands without end", token.place)
+            self._give_up(token.text, token)
         body = self._macros[token.text].expand(token, self._stream)
         self._tokens_of_call += (len(body) + 1) * (token.depth > 0)
         self._push(body)
+
+    def _give_up(self, macro: str, at: Token) -> NoReturn:
+        """Drop what is left of a runaway expansion, and never start that macro again."""
+        self._endless.add(macro)
+        self._tokens_of_call = 0
+        while self._stream.next and self._stream.next.depth > 1:
+            self._stream.pop()
+        raise TexError(f"the macro {macro} expands without end", at.place)
 
     def _define(self, command: Token, *, everywhere: bool) -> None:
         for name, macro in DEFINERS[command.text](command, self._stream, self._macros.get).items():

@@ -152,7 +152,7 @@ class _Typesetter:
             bracket = spelled(stream.argument(token))
             sign = known.SIGNS.get(bracket, bracket)
             side = "()"[text == r"\right"] * (sign in ("|", "‖"))
-            return [Atom("sign", sign + side, token.place)] * (sign != ".")
+            return [Atom("sign", sign + side, token.place)] * (sign not in (".", ""))
         if text == r"\sqrt":
             if stream.optional(token):
                 return [Atom("fault", "only square roots can be read", token.place)]

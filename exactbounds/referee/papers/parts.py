@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
@@ -19,7 +20,7 @@ from exactbounds.tex.definitions import (
 from exactbounds.tex.document import Math, Passage
 from exactbounds.tex.folds import index_letters
 from exactbounds.tex.formulas import names_q
-from exactbounds.tex.tokens import Place
+from exactbounds.tex.tokens import Place, TexError
 from exactbounds.tex.vocabulary import PROBABILITIES, RELATIONS
 
 STANDARD_LETTERS = frozenset({"L", "ell", "l", "k", "m", "n", "eps", "D", "h", "r", "p"})
@@ -100,8 +101,11 @@ class Block:
     @cached_property
     def indices(self) -> frozenset[str]:
         """The letters that the sums in its displays run over."""
-        atoms = (a for formula in self.formulas for a in every_atom(formula.clause.atoms))
-        return frozenset(symbol_name(x) for a in atoms if a.is_fold for x in index_letters(a))
+        found: set[str] = set()
+        for atom in every_atom(atom for formula in self.formulas for atom in formula.clause.atoms):
+            with suppress(TexError):  # that formula is skipped when its turn comes
+                found.update(map(symbol_name, index_letters(atom)) if atom.is_fold else ())
+        return frozenset(found)
 
 
 @dataclass(eq=False)

@@ -73,6 +73,7 @@ def test_only_one_chapter_is_reported_with_the_roots_macros(tmp_path):
         (r"\def\a{\a\a} \[ \a = 1 \]", r"the macro \a expands without end"),
         (r"\[ \frac{1}{2 \]" + "\n\n", r"\] is missing"),
         (r"costs $5" + "\n\n", "$ is missing"),
+        (r"\[ \sum_{i=1\ j<n} j = 1 \]", "write a comma"),
         (r"\[ \begin{pmatrix} 1 \end{pmatrix} \]", "pmatrix is not a formula"),
     ],
 )
@@ -208,3 +209,9 @@ def test_the_order_of_a_pair_goes_without_saying(paper):
     )
     verdict = found[2].decide(3)
     assert verdict.holds and "this needs m_1 <= m_2" in verdict.note
+
+
+def test_an_endless_macro_does_not_spoil_those_that_it_uses(paper):
+    found = paper("\\[ \\bad = 1 \\]\n\\[ C_n^\\one = n \\]", r"\def\one{1}\def\bad{\one+\bad}")
+    assert r"the macro \bad expands" in found[2].decide.reason
+    assert str(found[3].decide.claim) == "C(n, 1) == n"
