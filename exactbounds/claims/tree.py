@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from numbers import Rational
@@ -370,9 +370,25 @@ def name_key(name: str) -> str:
     return head + tail if head[-1:].isalpha() and tail.isdigit() else name
 
 
-def fresh_name(wanted: str, taken: Container[str]) -> str:
-    """`wanted`, with as many primes as make it new."""
-    while wanted in taken:
+def twice_spelt(nodes: Iterable[Node]) -> list[str]:
+    """The two spellings of a symbol or index that the trees spell in both ways, or else [].
+
+    >>> twice_spelt([Sum(Symbol("m1"), "m_1", Num(0), Num(3))])
+    ['m_1', 'm1']
+    """
+    first: dict[str, str] = {}
+    for part in (part for node in nodes for part in walk(node)):
+        if isinstance(part, Symbol | Fold):
+            name = part.name if isinstance(part, Symbol) else part.index
+            if (other := first.setdefault(name_key(name), name)) != name:
+                return [other, name]
+    return []
+
+
+def fresh_name(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, with as many primes as make it new under either spelling."""
+    keys = set(map(name_key, taken))
+    while name_key(wanted) in keys:
         wanted += "_prime"
     return wanted
 
@@ -389,6 +405,7 @@ def substitute(node: Node, values: Mapping[str, Node | int]) -> Node:
         return node.rebuilt(substitute(child, values) for child in node.children)
     outer = free_symbols(node.body) - {node.index}
     inner = {name: _node(values[name]) for name in outer if name in values}
-    index = fresh_name(node.index, outer.difference(inner) | free_symbols(*inner.values()))
+    staying = [name for name in outer.difference(inner) if name_key(name) != name_key(node.index)]
+    index = fresh_name(node.index, free_symbols(*inner.values()).union(staying))
     body = substitute(node.body, {**inner, node.index: Symbol(index)})
     return type(node)(body, index, substitute(node.lo, values), substitute(node.hi, values))
