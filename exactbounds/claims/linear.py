@@ -34,6 +34,14 @@ def implies(constraints: Iterable[Affine], conclusion: Affine) -> bool:
     return is_empty([*constraints, conclusion.complement()])
 
 
+def tight(row: Affine) -> Affine:
+    """The constraint with coprime coefficients that has the same integer points."""
+    divisor = gcd(*(c for _, c in row.terms))
+    if divisor <= 1:
+        return row
+    return Affine(tuple((name, c // divisor) for name, c in row.terms), row.constant // divisor)
+
+
 @lru_cache(maxsize=100_000)
 def _forms_are_empty(forms: frozenset[Affine]) -> bool:
     names = tuple(sorted({name for form in forms for name, _ in form.terms}))

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.kernel.domain import Rows, tight
+from exactbounds.claims.linear import tight
+from exactbounds.prover.kernel.domain import Rows
 
 _MOST_ROWS = 300
 

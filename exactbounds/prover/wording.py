@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
-from itertools import chain, combinations, count
-from typing import get_args
+from dataclasses import replace
+from itertools import chain, combinations, count, product
+from typing import TypeAlias, get_args
+
+from flint import fmpq
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine
@@ -19,11 +21,16 @@ from exactbounds.prover.kernel.domain import (
     times,
 )
 from exactbounds.prover.kernel.goals import Goal, TermGoal
-from exactbounds.prover.kernel.limits import MAX_INDICES
-from exactbounds.prover.kernel.polynomials import Polynomial, polynomial
+from exactbounds.prover.kernel.limits import MAX_FACTORED_DEGREE, MAX_INDICES
+from exactbounds.prover.kernel.polynomials import Monomial, Polynomial, polynomial
 from exactbounds.prover.kernel.terms import Term, index_name
+from exactbounds.prover.kernel.tidying import cancelled
 from exactbounds.prover.shadows import shadow
 
+_Binomial: TypeAlias = tuple[Affine, Affine, int]
+"""(n, r, side) stands for C(n, r)**side."""
+
+_CLOSE = 3
 _INDEX_LETTERS = "ijstuvw"
 _PARAMETER_LETTERS = "qpabcr"
 _INFINITY = tree.Symbol("infinity")
@@ -51,12 +58,18 @@ class Wording:
         return tree.Symbol(self._letters.get(name, name))
 
     def expanded(self, value: Polynomial | Affine) -> Node:
-        """A polynomial multiplied out, with what is added before what is subtracted."""
-        monomials = sorted(polynomial(value).monomials, key=lambda part: (part[1] < 0, not part[0]))
+        """A polynomial multiplied out: by degree, and what is added before what is subtracted."""
+        poly = polynomial(value)
+
+        def order(part: tuple[Monomial, fmpq]) -> tuple[int, bool]:
+            degree = sum(power for _, power in part[0])
+            return -degree * (poly.degree > 1), part[1] < 0
+
+        monomials = sorted(poly.monomials, key=order)
         parts = []
         for monomial, c in monomials:
             factors = [_power(self.symbol(name), e) for name, e in monomial]
-            parts.append(_fraction(Fraction(int(c.p), int(c.q)), factors, []))
+            parts.append(_fraction(c, factors, []))
         return tree.add(parts)
 
     def factored(self, poly: Polynomial) -> Node:
@@ -90,40 +103,44 @@ class Wording:
 
     def summand(self, term: Term, brackets: Sequence[Node] = ()) -> Node:
         """The summand of a term, without its region."""
-        constant, factors = term.poly.factors
-        sign, powers = 1, Counter[Node]()
-        for factor, power in factors:
-            flip = self.domain.shows(Condition(factor, "<="), term.support)
-            sign *= (-1) ** (power * flip)
-            powers[self.expanded(-factor if flip else factor)] += power
+        binomials, rest = _in_binomials(term, self.domain)
+        constant, powers = self._factors(rest.poly, term.support)
         for base, exponent in term.powers:
-            below = all(c < 0 for _, c in exponent.terms) and exponent.constant <= 0
-            size = self.expanded(-exponent if below else exponent)
-            powers[self.expanded(base) if size == tree.Num(1) else self.expanded(base) ** size] += (
-                -1 if below else 1
-            )
-        powers.update(self._factorials(Counter(term.f), Counter(term.g)))
+            side = -1 if all(c < 0 for _, c in exponent.terms) and exponent.constant <= 0 else 1
+            size, node = self.expanded(exponent * side), self.expanded(base)
+            powers[node if size == tree.Num(1) else node**size] += side
+        for n, r, side in binomials:
+            powers[tree.call("C", self.expanded(n), self.expanded(r))] += side
+        powers.update(self._factorials(rest))
         top, bottom = (
             [_power(node, power * side) for node, power in powers.items() if power * side > 0]
             for side in (1, -1)
         )
         top += [tree.Iverson(b) for b in (*brackets, *map(self.condition, term.guards))]
-        return _fraction(Fraction(int(constant.p), int(constant.q)) * sign, top, bottom)
+        return _fraction(constant, top, bottom)
 
-    def _factorials(self, f: Counter[Affine], g: Counter[Affine]) -> Counter[Node]:
-        """Binomials where three arguments fit, 1/q for f(q - 1) g(q), and factorials."""
+    def _factors(self, poly: Polynomial, rows: Rows) -> tuple[fmpq, Counter[Node]]:
+        """A constant, and factors that are written so as not to be visibly negative."""
+        if poly.degree > MAX_FACTORED_DEGREE:
+            return fmpq(1), Counter([self.expanded(poly)])
+        constant, factors = poly.factors
         powers = Counter[Node]()
-        for whole, parts, side in ((f, g, 1), (g, f, -1)):
-            while found := _binomial_in(whole, parts):
-                powers[tree.call("C", *map(self.expanded, found))] += side
-        for a in sorted(f.elements()):
-            gaps = [b.constant - a.constant for b in g.elements() if b.terms == a.terms]
-            if 0 < (gap := min(gaps, default=0)) <= 3:
-                g[a + gap] -= 1
-                powers.subtract(self.expanded(a + step) for step in range(1, gap + 1))
+        for factor, power in factors:
+            side = -1 if self.domain.signs(factor, rows) - {0} == SIGNS["<"] else 1
+            constant *= side**power
+            powers[self.expanded(factor * side)] += power
+        return constant, powers
+
+    def _factorials(self, term: Term) -> Counter[Node]:
+        """1/q for f(q - 1) g(q) and the like, and factorials for the rest."""
+        powers, g = Counter[Node](), list(term.g)
+        for a in term.f:
+            if b := _close_above(a, g):
+                g.remove(b)
+                powers.subtract(self.expanded(a + j + 1) for j in range(b.constant - a.constant))
             else:
                 powers[tree.call("factorial", self.expanded(a))] += 1
-        powers.subtract(tree.call("factorial", self.expanded(b)) for b in sorted(g.elements()))
+        powers.subtract(tree.call("factorial", self.expanded(b)) for b in g)
         return powers
 
     def term(self, term: Term) -> Node:
@@ -131,15 +148,14 @@ class Wording:
         rows, limits = term.support, []
         for name in term.indices:
             rows = needed_rows(rows, self.domain)
-            limits.append((name, *(self._limit(rows, name, side) for side in (1, -1))))
+            limits.append((name, self._limit(rows, name, 1), self._limit(rows, name, -1)))
             rows = shadow(rows, name)
-        outer = frozenset(row for row in term.support if self.domain.names.issuperset(row.names))
-        node = self.summand(term, self.rows(needed_rows(outer, self.domain)))
-        negative = isinstance(node, tree.Neg)
-        node = node.operand if isinstance(node, tree.Neg) else node
+        edges = frozenset(r for r in term.region.union(term.f) if self.domain.names >= {*r.names})
+        node = self.summand(term, self.rows(needed_rows(edges, self.domain, frozenset(term.g))))
+        total = node.operand if isinstance(node, tree.Neg) else node
         for name, lo, hi in limits:
-            node = tree.Sum(node, self._letters[name], lo, hi)
-        return -node if negative else node
+            total = tree.Sum(total, self._letters[name], lo, hi)
+        return -total if isinstance(node, tree.Neg) else total
 
     def _limit(self, rows: Rows, name: str, side: int) -> Node:
         """The lower limit of an index for side 1, and the upper for -1."""
@@ -181,22 +197,70 @@ def _unused(letters: str, taken: Iterable[str]) -> Iterator[str]:
     return (name for name in names if name not in taken)
 
 
-def _binomial_in(whole: Counter[Affine], parts: Counter[Affine]) -> tuple[Affine, Affine] | None:
-    """Take out n from `whole`, and r and n - r from `parts`; the simpler of those is r."""
-    for a, b in combinations(sorted(parts.elements()), 2):
-        if whole[a + b] > 0:
-            whole[a + b] -= 1
-            parts.subtract([a, b])
-            return a + b, min(a, b, key=lambda form: len(form.terms))
-    return None
+def _close_above(a: Affine, forms: Iterable[Affine]) -> Affine | None:
+    near = (b for b in forms if b.terms == a.terms and 0 < b.constant - a.constant <= _CLOSE)
+    return min(near, default=None)
+
+
+def _in_binomials(term: Term, domain: Domain) -> tuple[list[_Binomial], Term]:
+    """Binomials, and a rest with as few bare factorials as a greedy search can leave."""
+    best = _exact_binomials([], cancelled(term))
+    while True:
+        options = (_exact_binomials(*option) for option in _borrowed(*best, domain, term.support))
+        better = min(options, key=_clumsiness, default=best)
+        if _bare(better[1]) >= _bare(best[1]):
+            return best
+        best = better
+
+
+def _clumsiness(option: tuple[list[_Binomial], Term]) -> tuple[int, int]:
+    found, rest = option
+    return _bare(rest), sum(abs(c) for n, r, _ in found for _, c in n.terms + r.terms)
+
+
+def _bare(term: Term) -> int:
+    return len(term.f + term.g) - 2 * sum(bool(_close_above(a, term.g)) for a in term.f)
+
+
+def _exact_binomials(found: list[_Binomial], term: Term) -> tuple[list[_Binomial], Term]:
+    """Take out each f(n) g(r) g(n - r), and each reciprocal of one."""
+    for side, whole, parts in ((1, term.f, term.g), (-1, term.g, term.f)):
+        for a, b in combinations(parts, 2):
+            if a + b in whole:
+                return _exact_binomials(*_taken_out(found, term, a + b, a, side))
+    return found, term
+
+
+def _borrowed(
+    found: list[_Binomial], term: Term, domain: Domain, rows: Rows
+) -> Iterator[tuple[list[_Binomial], Term]]:
+    """The ways to make a binomial of f(n) g(r) alone, at the price of one more factorial."""
+    for side, whole, parts in ((1, term.f, term.g), (-1, term.g, term.f)):
+        for n, r in product(whole, parts):
+            if (n - r).terms and domain.implies(n - r, rows):
+                padded = replace(term, f=(*term.f, n - r), g=(*term.g, n - r))
+                more, rest = _taken_out(found, padded, n, r, side)
+                yield more, cancelled(rest)
+
+
+def _taken_out(
+    found: list[_Binomial], term: Term, n: Affine, r: Affine, side: int
+) -> tuple[list[_Binomial], Term]:
+    f, g = list(term.f), list(term.g)
+    whole, parts = (f, g)[::side]
+    whole.remove(n)
+    parts.remove(r)
+    parts.remove(n - r)
+    simpler = min(r, n - r, key=lambda form: len(form.terms))
+    return [*found, (n, simpler, side)], replace(term, f=tuple(f), g=tuple(g))
 
 
 def _power(node: Node, exponent: int) -> Node:
     return node if exponent == 1 else node**exponent
 
 
-def _fraction(constant: Fraction, top: list[Node], bottom: list[Node]) -> Node:
-    size, divisor = abs(constant.numerator), constant.denominator
+def _fraction(constant: fmpq, top: list[Node], bottom: list[Node]) -> Node:
+    size, divisor = abs(int(constant.p)), int(constant.q)
     node = tree.multiply([tree.Num(size)] * (size != 1) + top)
     if bottom or divisor != 1:
         node /= tree.multiply([tree.Num(divisor)] * (divisor != 1) + bottom)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq
 
 from exactbounds.claims.affine import Affine
-from exactbounds.claims.linear import is_empty
+from exactbounds.claims.linear import is_empty, tight
 from exactbounds.prover.kernel.limits import check_time
 from exactbounds.prover.kernel.polynomials import ONE, Monomial, Polynomial, polynomial
 
@@ -227,14 +227,6 @@ def signs_of_sum(parts: list[Signs]) -> Signs:
     """The signs that a sum can have."""
     found = frozenset[int]().union(*parts) - {0}
     return found | {0} if len(found) == 2 or all(0 in part for part in parts) else found
-
-
-def tight(row: Affine) -> Affine:
-    """The row with coprime coefficients that has the same integer points."""
-    divisor = gcd(*(c for _, c in row.terms))
-    if divisor <= 1:
-        return row
-    return Affine(tuple((name, c // divisor) for name, c in row.terms), row.constant // divisor)
 
 
 def needed_rows(rows: Rows, domain: Domain, others: Rows = NO_ROWS) -> Rows:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.kernel.domain import NO_ROWS, Domain, Rows, tight
+from exactbounds.claims.linear import tight
+from exactbounds.prover.kernel.domain import NO_ROWS, Domain, Rows
 from exactbounds.prover.kernel.limits import MAX_TERMS, check_size
 from exactbounds.prover.kernel.polynomials import ZERO
 from exactbounds.prover.kernel.terms import Term, collected

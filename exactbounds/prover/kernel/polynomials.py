@@ -13,6 +13,7 @@ from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.limits import (
     MAX_BITS,
     MAX_DEGREE,
+    MAX_FACTORED_DEGREE,
     MAX_MONOMIALS,
     check_size,
     check_time,
@@ -115,7 +116,9 @@ class Polynomial:
     def __mul__(self, other: Operand) -> Polynomial:
         ring, a, b = self._beside(other)
         _check_growth(int(a.total_degree() + b.total_degree()), len(ring), len(a) * len(b))
-        return Polynomial(ring, a * b)
+        result = Polynomial(ring, a * b)
+        check_size(result.leading.height_bits(), MAX_BITS, "bits in a number")
+        return result
 
     __rmul__ = __mul__
 
@@ -205,6 +208,7 @@ def _of_affine(form: Affine) -> Polynomial:
 @lru_cache(maxsize=20_000)
 def _factors(poly: Polynomial) -> tuple[fmpq, tuple[tuple[Polynomial, int], ...]]:
     check_time()
+    check_size(poly.degree, MAX_FACTORED_DEGREE, "as the degree of a polynomial to be factored")
     constant, factors = poly.raw.factor()
     return constant, tuple(sorted((Polynomial(poly.ring, raw), int(k)) for raw, k in factors))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from exactbounds.claims import tree
 from exactbounds.claims.text import parse
@@ -21,6 +21,9 @@ FORMAT = "exactbounds certificate"
 VERSION = 1
 MAX_NESTING = 100
 REPLAY_SECONDS = 60
+
+Place: TypeAlias = tuple[str | int, ...]
+"""A lemma or a case of the hypotheses, then in turn a step and one of its side goals."""
 
 _FIELDS = {"format", "version", "claim", "given", "rationals", "lemmas", "proofs"}
 
@@ -44,9 +47,9 @@ class Theorem:
 
 
 class Event(NamedTuple):
-    """One replayed step. `place` is the lemma or case, then the path to the step inside it."""
+    """One replayed step, with the goals that it left."""
 
-    place: tuple[str | int, ...]
+    place: Place
     goal: Goal
     step: dict[str, Any]
     left: Sequence[Goal]
@@ -104,17 +107,20 @@ def lemma_goal(parameters: object, terms: object, lemmas: Mapping[str, TermGoal]
     return TermGoal(domain, read, "==", lemmas)
 
 
-def _proof(goal: Goal, steps: object, place: tuple[str | int, ...]) -> Iterator[Event]:
+def _proof(goal: Goal, steps: object, place: Place) -> Iterator[Event]:
     """A step proves all but the last of the goals that it leaves in its own "proofs"."""
     require(len(place) <= 2 * MAX_NESTING, f"proofs are nested more than {MAX_NESTING} deep")
     current: Goal | None = goal
     for number, step in enumerate(typed(steps, list, "a proof"), 1):
         here = (*place, number)
+        if current is None:
+            raise CertificateError(f"step {_label(here)} comes after the end of its proof")
         try:
             left, proofs = _step(current, step)
         except InputError as error:
             raise CertificateError(f"step {_label(here)} is refused: {error}") from None
-        assert current is not None
+        except RecursionError:
+            raise CertificateError(f"step {_label(here)} has too many cases") from None
         yield Event(here, current, step, left)
         for branch, (side, proof) in enumerate(zip(left, proofs, strict=False), 1):
             yield from _proof(side, proof, (*here, branch))
@@ -122,9 +128,7 @@ def _proof(goal: Goal, steps: object, place: tuple[str | int, ...]) -> Iterator[
     require(current is None or current.is_closed, f"proof {_label(place)} ends before its goal")
 
 
-def _step(goal: Goal | None, step: object) -> tuple[Sequence[Goal], list[Any]]:
-    if goal is None:
-        raise CertificateError("no goal is left")
+def _step(goal: Goal, step: object) -> tuple[Sequence[Goal], list[Any]]:
     arguments = dict(typed(step, dict, "a step"))
     rule = typed(arguments.pop("rule", None), str, "the rule of a step")
     proofs = typed(arguments.pop("proofs", []), list, "proofs")
@@ -133,7 +137,7 @@ def _step(goal: Goal | None, step: object) -> tuple[Sequence[Goal], list[Any]]:
     return left, proofs
 
 
-def _label(place: tuple[str | int, ...]) -> str:
+def _label(place: Place) -> str:
     return ".".join(map(str, place))
 
 

@@ -9,7 +9,8 @@ from math import factorial
 from flint import fmpq
 
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.kernel.domain import Condition, Domain, needed_rows, tight
+from exactbounds.claims.linear import tight
+from exactbounds.prover.kernel.domain import Condition, Domain, needed_rows
 from exactbounds.prover.kernel.polynomials import ZERO, Polynomial, polynomial, product
 from exactbounds.prover.kernel.terms import MINUS_ONE, Term, is_index
 

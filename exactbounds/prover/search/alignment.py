@@ -8,12 +8,12 @@ from itertools import combinations, islice, product
 from operator import itemgetter
 from typing import TypeAlias
 
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import Domain
 from exactbounds.prover.kernel.goals import TermGoal
-from exactbounds.prover.kernel.normal_form import class_of
+from exactbounds.prover.kernel.normal_form import class_of, normal_form
 from exactbounds.prover.kernel.polynomials import ONE
 from exactbounds.prover.kernel.terms import Term, index
 from exactbounds.prover.kernel.tidying import THIN, tidied
@@ -28,22 +28,35 @@ _MOST_TRIALS = 3
 
 
 def by_cancelling(goal: TermGoal) -> Iterator[Plan]:
-    """The moves that leave fewer sums of the greatest depth."""
-    return (plan for plan, after in _trials(goal) if weight(after).is_below(weight(goal)))
+    """The moves that make one sum of two, and leave fewer sums of the greatest depth."""
+    for term, target in _pairs(goal):
+        for images in _joining_maps(term, target, goal.domain):
+            plan = [move(term, images)]
+            if (after := outcome(goal, plan)) and weight(after).is_below(weight(goal)):
+                yield plan
 
 
 def by_aligning(goal: TermGoal) -> Iterator[Plan]:
-    """The moves that leave fewer classes of sums of the greatest depth."""
-    return (plan for plan, after in _trials(goal) if weight(after) < weight(goal))
-
-
-def _trials(goal: TermGoal) -> Iterator[tuple[Plan, TermGoal]]:
-    terms = [term for term in deepest(goal) if term.depth]
-    for target, term in combinations(terms, 2):
+    """The moves that leave fewer classes of sums of the greatest depth, or else fewer sums."""
+    for term, target in _pairs(goal):
         for images in _maps(term, target, goal.domain):
             plan = [move(term, images)]
-            if (after := outcome(goal, plan)) is not None:
-                yield plan, after
+            if (after := outcome(goal, plan)) and weight(after) < weight(goal):
+                yield plan
+
+
+def _pairs(goal: TermGoal) -> Iterator[tuple[Term, Term]]:
+    sums = [term for term in deepest(goal) if term.depth]
+    return ((term, target) for target, term in combinations(sums, 2))
+
+
+@lru_cache(maxsize=5000)
+def _joining_maps(term: Term, target: Term, domain: Domain) -> list[list[Affine]]:
+    def joins(images: list[Affine]) -> bool:
+        moved = term.substitute(dict(zip(term.indices, images, strict=True)))
+        return sum(t.depth == term.depth for t in normal_form([moved, target], domain)) < 2
+
+    return list(filter(joins, _maps(term, target, domain)))
 
 
 def _anchors(term: Term) -> list[_Anchor]:
@@ -123,7 +136,7 @@ def _solved(
     matrix = _matrix(ours, term)
     if abs(matrix.det()) != abs(_matrix(theirs, term).det()):
         return None
-    whole, divisor = matrix.inv().numer_denom()
+    whole, divisor = fmpq_mat(matrix).inv().numer_denom()
     origin = dict.fromkeys(term.indices, 0)
     sides = [b - a.substitute(origin) for a, b in zip(ours, theirs, strict=True)]
     images = []

@@ -70,6 +70,8 @@ def find_proof(
     except StuckError as error:
         found = tuple(_points(error, free_symbols(claim, *given)))
         return Attempt(stuck_points=found, left=(_description(error),))
+    except RecursionError:
+        return Attempt(left=("the claim has too many cases",))
     except UnfinishedError:
         return Attempt(left=("the search ran out of time",), timed_out=True)
 

@@ -6,7 +6,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, signs_of_sum, tight
+from exactbounds.claims.linear import tight
+from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, signs_of_sum
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, Polynomial
 from exactbounds.prover.search.positivity import nonnegative_parts, oriented

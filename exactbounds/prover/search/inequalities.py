@@ -56,7 +56,8 @@ def by_equality(goal: TermGoal) -> Iterator[Plan]:
 
 def by_dropping(goal: TermGoal) -> Iterator[Plan]:
     """Drop the terms that are at least 0 and that the samples show to be needless."""
-    kept, dropped = list(goal.terms), []
+    kept = list(goal.terms)
+    dropped: list[Term] = []
     for term in goal.terms:
         rest = replace(goal, terms=tuple(other for other in kept if other is not term))
         if failure(rest, SAMPLES) is None and (pieces := _nonnegative_pieces(term, goal.domain)):

@@ -13,7 +13,11 @@ from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.polynomials import polynomial
 from exactbounds.prover.kernel.terms import Term, binomial, index
 
-_BASES = (1, -1, 2, -2, 3, fmpq(1, 2), fmpq(-1, 2), fmpq(1, 3))
+_VANDERMONDE = "Vandermonde's identity"
+_UPPER_VANDERMONDE = "Vandermonde's identity in the upper index"
+_BASES = [
+    fmpq(p, q) for p, q in ((1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (1, 2), (-1, 2), (1, 3))
+]
 
 
 @cache
@@ -21,16 +25,16 @@ def statements() -> Mapping[str, TermGoal]:
     """Each lemma says that its two terms add up to 0, for all integer parameters."""
     v, (a, b, c, d) = index(0), map(Affine.of, "abcd")
     sums = {
-        "Vandermonde": (
+        _VANDERMONDE: (
             Term(g=(v + a, b - v, v + c, d - v)),
             Term(f=(a + b + c + d,), g=(a + b, c + d, a + d, b + c)),
         ),
-        "upper Vandermonde": (
+        _UPPER_VANDERMONDE: (
             binomial(v + c, v + a).times(binomial(d - v, b - v)),
             binomial(c + d + 1, a + b).within([c - a, d - b]),
         ),
     }
-    for base in map(fmpq, _BASES):
+    for base in _BASES:
         row = Term(g=(a + b,), powers=((polynomial(base + 1), a + b),))
         sums[_binomial_name(base)] = (
             Term(g=(v + a, b - v), powers=((polynomial(base), v + a),)),
@@ -43,7 +47,7 @@ def statements() -> Mapping[str, TermGoal]:
 
 
 def _binomial_name(base: fmpq) -> str:
-    return f"binomial theorem for {base}"
+    return f"the binomial theorem at {base}"
 
 
 class Match(NamedTuple):
@@ -77,11 +81,11 @@ def matches(term: Term, name: str) -> Iterator[Match]:
         ratio *= base.leading**exponent
     match ratio == 1, f_up, f_down, g_up, g_down:
         case True, [], [], [a, c], [b, d]:
-            yield Match("Vandermonde", {"a": a, "b": b, "c": c, "d": d}, lambda _: rest)
+            yield Match(_VANDERMONDE, {"a": a, "b": b, "c": c, "d": d}, lambda _: rest)
         case True, [c], [d], [a], [b]:
             values = {"a": a, "b": b, "c": c, "d": d}
             yield Match(
-                "upper Vandermonde", values, lambda a: replace(rest, f=(*rest.f, c - a, d - b))
+                _UPPER_VANDERMONDE, values, lambda a: replace(rest, f=(*rest.f, c - a, d - b))
             )
         case _, [], [], [a], [b] if (lemma := _binomial_name(ratio)) in statements():
             x = polynomial(ratio)

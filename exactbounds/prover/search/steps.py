@@ -26,6 +26,9 @@ class Step(NamedTuple):
         return apply_rule(goal, self.rule, self.arguments)
 
 
+Move: TypeAlias = tuple[Term, list[Affine]]
+"""A sum, and the images of its indices."""
+
 Plan: TypeAlias = list[Step]
 """Steps to take in a row, each on the last goal that the one before it left."""
 
@@ -59,7 +62,7 @@ class Progress(NamedTuple):
 
 
 def followed(goal: Goal, plan: Plan) -> Progress | None:
-    """Take the steps of a plan until no goal is left. None if the kernel refuses one."""
+    """Take the steps of a plan until no goal is left. None if one is refused, or all are idle."""
     steps = []
     current: Goal | None = goal
     for one in plan:
@@ -69,13 +72,15 @@ def followed(goal: Goal, plan: Plan) -> Progress | None:
             left = one.applied(current)
         except (CertificateError, LimitError):
             return None
+        if one.rule == "split" and left[0].domain.is_empty and left[1].domain == current.domain:
+            continue
         steps.append((one, left[:-1]))
         current = left[-1] if left else None
-    return Progress(steps, current)
+    return Progress(steps, current) if steps else None
 
 
 def outcome(goal: TermGoal, plan: Plan) -> TermGoal | None:
-    """The goal at the end of a plan, or None if the kernel refuses a step."""
+    """The goal at the end of a plan, or None if the plan fails or changes nothing."""
     progress = followed(goal, plan)
     return progress.last if progress and isinstance(progress.last, TermGoal) else None
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import islice, tee
 from typing import Any, NamedTuple
 
+from exactbounds.errors import LimitError
 from exactbounds.prover.kernel.goals import Goal, TermGoal, TreeGoal
 from exactbounds.prover.search import (
     alignment,
@@ -222,12 +223,16 @@ class Search:
                 self._cut_short = True
 
     def _accepted(self, plans: Iterator[Plan], goal: Goal) -> Iterator[Progress]:
-        for plan in plans:
-            self._plans_left -= 1
-            if self._plans_left < 0:
-                raise StuckError(goal)
-            if progress := followed(goal, plan):
-                yield progress
+        try:
+            for plan in plans:
+                self._plans_left -= 1
+                if self._plans_left < 0:
+                    raise StuckError(goal)
+                if progress := followed(goal, plan):
+                    yield progress
+        except LimitError:
+            if isinstance(goal, TreeGoal):  # the claim itself is too large, not just one method
+                raise
 
 
 def _is_equation(goal: Goal) -> bool:

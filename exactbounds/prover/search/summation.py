@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import combinations, product
+from typing import NamedTuple
 
 from exactbounds.claims.affine import Affine
+from exactbounds.prover.kernel.domain import Domain
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.polynomials import ZERO, Polynomial
 from exactbounds.prover.kernel.terms import Term, index, index_name
 from exactbounds.prover.search.lemmas import Match, matches
 from exactbounds.prover.search.ratios import Ratio, Shift, slope
 from exactbounds.prover.search.splitting import has_index, is_sliver, nonzero
-from exactbounds.prover.search.steps import Plan, deepest, move, outcome, step, weight
+from exactbounds.prover.search.steps import Move, Plan, deepest, outcome, step, weight
 from exactbounds.prover.search.telescoping import Ansatz, ansatz, telescoper
 
 _STEEPEST_ROW = 4
@@ -43,14 +45,14 @@ def _lines(term: Term) -> list[dict[str, int]]:
     return sorted((s for s in lines if len(s) == 1 or cost(s)[1] <= calm), key=cost)
 
 
-def _turned(term: Term, shift: Shift) -> tuple[Plan, Term]:
+def _turned(term: Term, shift: Shift) -> tuple[list[Move], Term]:
     """The move that makes a direction that of the last index, and the term after it."""
     last = index(term.depth - 1)
     others = [name for name in term.indices if name != min(shift)]
     images = {name: index(i) for i, name in enumerate(others)}
     images = {name: images.get(name, Affine()) + last * shift.get(name, 0) for name in term.indices}
     turned = term.substitute(images)
-    return ([] if turned == term else [move(term, list(images.values()))]), turned
+    return ([] if turned == term else [(term, list(images.values()))]), turned
 
 
 def summable(goal: TermGoal) -> list[Term]:
@@ -58,32 +60,52 @@ def summable(goal: TermGoal) -> list[Term]:
     return [term for term in deepest(goal) if term.depth and not is_sliver(term, goal.domain)]
 
 
+class Telescoping(NamedTuple):
+    """Splits that keep a divisor from being 0, and then moves."""
+
+    splits: Plan
+    moves: list[Move]
+
+    @property
+    def plan(self) -> Plan:
+        """The steps."""
+        return [*self.splits, step("move", moves=self.moves)]
+
+
 def by_telescoping(goal: TermGoal) -> Iterator[Plan]:
-    """Subtract G(v + 1) - G(v), where that equals a summand away from its edges."""
-    for term in summable(goal):
-        for shift in _lines(term):
-            turn, turned = _turned(term, shift)
-            block = ansatz(turned, turned.indices[-1:], {}, 0)
-            if plan := _telescoped(block, goal):
-                after = outcome(goal, turn + plan)
-                if after is not None and _load(after) < _load(goal):
-                    yield turn + plan
+    """Subtract G(v + 1) - G(v), where that equals a summand away from its edges.
+
+    All the sums that telescope are taken at once; failing that, one by one.
+    """
+    found = list(filter(None, (_along_a_line(term, goal.domain) for term in summable(goal))))
+    together = Telescoping([], [move for one in found if not one.splits for move in one.moves])
+    for one in [together, *found] if len(found) > 1 and together.moves else found:
+        after = outcome(goal, one.plan)
+        if after is not None and _load(after) < _load(goal):
+            yield one.plan
+
+
+@lru_cache(maxsize=5000)
+def _along_a_line(term: Term, domain: Domain) -> Telescoping | None:
+    for shift in _lines(term):
+        turn, turned = _turned(term, shift)
+        if found := _telescoped(ansatz(turned, turned.indices[-1:], {}, 0), domain):
+            return Telescoping(found.splits, turn + found.moves)
+    return None
 
 
 def _load(goal: TermGoal) -> tuple[int, int]:
     return weight(goal).depth, len(summable(goal))
 
 
-def _telescoped(block: Ansatz | None, goal: TermGoal) -> Plan:
-    """The steps that subtract the right side of a solved equation, divided by a_0."""
+def _telescoped(block: Ansatz | None, domain: Domain) -> Telescoping | None:
+    """What subtracts the right side of a solved equation, divided by a_0."""
     if block is None or (found := telescoper([block])) is None:
-        return []
+        return None
     divisor = found.coefficients[0]
-    awkward = [p for p in Ratio.of(divisor).powers if goal.domain.integer_form(p) is None]
-    splits = nonzero(awkward, goal.domain, block.term.support)
-    return (
-        [] if splits is None else [*splits, step("move", moves=found.moves(goal.domain, divisor))]
-    )
+    awkward = [p for p in Ratio.of(divisor).powers if domain.integer_form(p) is None]
+    splits = nonzero(awkward, domain, block.term.support)
+    return None if splits is None else Telescoping(splits, found.moves(domain, divisor))
 
 
 def by_reduction(goal: TermGoal) -> Iterator[Plan]:
@@ -93,9 +115,10 @@ def by_reduction(goal: TermGoal) -> Iterator[Plan]:
             block = ansatz(term, term.indices, {}, 0)
             if block is not None:
                 block = replace(block, targets=[*block.targets, (block.scale**-1).expanded()])
-            after = outcome(goal, plan) if (plan := _telescoped(block, goal)) else None
-            if after is not None and _index_degree(after) < _index_degree(goal):
-                yield plan
+            found = _telescoped(block, goal.domain)
+            after = outcome(goal, found.plan) if found else None
+            if found and after and _index_degree(after) < _index_degree(goal):
+                yield found.plan
 
 
 def _index_degree(goal: TermGoal) -> int:
@@ -117,7 +140,8 @@ def completions(goal: TermGoal) -> Iterator[Plan]:
             turn, turned = _turned(term, shift)
             for match in matches(turned, index_name(term.depth - 1)):
                 instances = list(_instances(match, turned))
-                yield [*turn, step("use", lemma=match.lemma, instances=instances)]
+                start = [step("move", moves=turn)] if turn else []
+                yield [*start, step("use", lemma=match.lemma, instances=instances)]
 
 
 def by_lemma(goal: TermGoal) -> Iterator[Plan]:

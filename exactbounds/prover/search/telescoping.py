@@ -1,4 +1,4 @@
-"""Creative telescoping: Gosper's and Zeilberger's algorithms, and the WZ method for several indices.
+"""Creative telescoping: the algorithms of Gosper and Zeilberger, and the WZ method.
 
 For a summand F = p*U and a shift N of the parameters, all three look for polynomials a_t in the
 parameters and x_i in everything with
@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
-from math import prod
+from math import lcm, prod
 from random import Random
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ from exactbounds.prover.kernel.polynomials import ONE, ZERO, Polynomial, product
 from exactbounds.prover.kernel.terms import Term
 from exactbounds.prover.search.linear_systems import PRIME, dependence, null_vector
 from exactbounds.prover.search.ratios import Ratio, Shift, images, shift_ratio, times_ratio
+from exactbounds.prover.search.steps import Move
 
 _HIGHEST_DEGREE = 40
 _MOST_UNKNOWNS = 700
@@ -71,7 +72,7 @@ class Telescoper:
     coefficients: list[Polynomial]
     parts: list[tuple[Ansatz, Difference, Polynomial]]
 
-    def moves(self, domain: Domain, divisor: Polynomial = ONE) -> list[tuple[Term, list[Affine]]]:
+    def moves(self, domain: Domain, divisor: Polynomial = ONE) -> list[Move]:
         """The moves that subtract the right side, divided by `divisor`."""
         return [
             (part, [Affine.of(name) + int(name == difference.name) for name in part.indices])
@@ -247,6 +248,9 @@ def telescoper(blocks: Sequence[Ansatz]) -> Telescoper | None:
     ]
     columns += [{n: block.targets[t] for n, block in enumerate(blocks)} for t in shifts]
     solution = null_vector([_exact_column(blocks, column) for column in columns])
+    unit = 1 / Ratio.of(solution[-1]).constant
+    unit *= lcm(*(int(c.q) for a in solution[len(unknowns) :] for _, c in (a * unit).monomials))
+    solution = [c * unit for c in solution]
     a = dict(zip(shifts, solution[len(unknowns) :], strict=True))
     x: dict[tuple[int, str], Polynomial] = defaultdict(lambda: ZERO)
     for (number, difference, _), monomial, c in zip(unknowns, monomials, solution, strict=False):

@@ -9,7 +9,7 @@ from flint import fmpq
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain
 from exactbounds.prover.kernel.goals import TermGoal
-from exactbounds.prover.kernel.polynomials import ONE, ZERO, Polynomial, polynomial
+from exactbounds.prover.kernel.polynomials import ONE, ZERO, Polynomial
 from exactbounds.prover.kernel.terms import Term, is_index
 from exactbounds.prover.search.facts import implied_rows, rational_part
 from exactbounds.prover.search.splitting import has_index, has_thin_index
