@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
+from exactbounds.errors import LimitError
 from exactbounds.laws.derived.axes import Axis, Part
 from exactbounds.laws.derived.optimum import as_one, optimum
 from exactbounds.prover.rewriting.atoms import (
@@ -40,6 +41,7 @@ from exactbounds.prover.rewriting.terms import Term, choose, summed
 from exactbounds.prover.rewriting.tidying import stacked
 from exactbounds.prover.rewriting.writing import written
 
+MAX_TIED_BLOCKS = 12
 _FEW_TERMS = 3
 _INNER_LETTERS = ("a", "b", "c")
 
@@ -107,6 +109,11 @@ class _Count:
     """What a method chooses on an axis, for given statistics."""
 
     def __init__(self, axis: Axis, sample: Sample, method: str) -> None:
+        if len(axis.parts) > MAX_TIED_BLOCKS:
+            raise LimitError(
+                f"the condition ties {len(axis.parts)} blocks together; "
+                f"this formula can take at most {MAX_TIED_BLOCKS}"
+            )
         self.axis, self.method = axis, method
         self.free = [part for part in axis.parts if not part.is_chain]
         self.weight = multiplied([weight(part) for part in axis.parts])

@@ -183,8 +183,10 @@ def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
     verdicts = {}
     for key, (left, right, more) in claims.items():
         claim, given = tree.compare(left, "==", right), [*formulas.domain, *more]
-        named = integers & tree.RATIONAL_SYMBOLS & tree.free_symbols(claim, *given)
-        verdicts[key] = prove(claim, given, seconds=seconds, integer=named)
+        free = tree.free_symbols(claim, *given)
+        verdicts[key] = prove(
+            claim, given, seconds=seconds, rational=free - integers, integer=free & integers
+        )
     return Theorem(
         formulas.family, formulas.ell, formulas.method, formulas.domain, chances, Q, eof, verdicts
     )

@@ -16,16 +16,14 @@ from exactbounds.prover.rewriting.terms import Term
 
 # C(n, r) + C(n, r + 1) - C(n + 1, r + 1) = 0, as (sign, step in n, step in r)
 _PASCAL = ((1, 0, 0), (1, 0, 1), (-1, 1, 1))
-_MOST_TIDIED = 16
+_MOST_TIDIED_TERMS, _MOST_TIDIED_ROWS = 16, 64
 
 
 def tidied(terms: list[Term], context: Rows) -> list[Term]:
     """The same sum, after every move that saves a term or a guard."""
-    for move in (
-        ()
-        if len(terms) > _MOST_TIDIED
-        else (_cancel_overlap, _absorb_edge, _pascal, _drop_guard, _join_by_bracket)
-    ):
+    if len(terms) > _MOST_TIDIED_TERMS or sum(len(t.rows) for t in terms) > _MOST_TIDIED_ROWS:
+        return terms
+    for move in (_cancel_overlap, _absorb_edge, _pascal, _drop_guard, _join_by_bracket):
         for candidate in move(terms, context):
             changed = collected(candidate, context)
             if _clutter(changed) < _clutter(terms) and all(map(has_limits, changed)):

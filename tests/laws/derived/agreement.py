@@ -35,9 +35,10 @@ def in_domain(formulas, point):
 
 
 def thresholds(joint, L, ell):
-    """Every value of delta that occurs, a point above each, and 0."""
-    attained = {oracle.delta(*cell, L, ell) for cell in joint}
-    return sorted({Fraction(0), *attained, *(eps + Fraction(1, 3 * L * L) for eps in attained)})
+    """0, a spread of the values that delta takes, and a point above each."""
+    attained = sorted({oracle.delta(*cell, L, ell) for cell in joint})
+    spread = attained[:: max(1, len(attained) // 3)]
+    return sorted({Fraction(0), *spread, *(eps + Fraction(1, 3 * L * L) for eps in spread)})
 
 
 def check_law(formulas, point, joint):

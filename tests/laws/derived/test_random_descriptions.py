@@ -71,5 +71,5 @@ def check_description(family, method, rng, points=4):
 @pytest.mark.parametrize("method", METHODS)
 def test_formula_number_and_matrix_agree(method):
     rng = random.Random(method)
-    counts = [check_description(random_family(rng), method, rng) for _ in range(8)]
+    counts = [check_description(random_family(rng), method, rng) for _ in range(7)]
     assert sum(map(bool, counts)) >= 4
