@@ -42,8 +42,8 @@ if TYPE_CHECKING:
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
     from exactbounds.matrices.symmetry import Symmetry as Symmetry
-    from exactbounds.prover.kernel.replaying import replay as replay
     from exactbounds.prover.proving import prove as prove
+    from exactbounds.prover.replaying import replay as replay
     from exactbounds.prover.simplifying import simplify as simplify
     from exactbounds.prover.verdict import Verdict as Verdict
     from exactbounds.referee.matching.checking import check as check
@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from exactbounds.tex.formulas import parse_latex as parse_latex
 
 _HOMES = {
-    "replay": "prover.kernel.replaying",
+    "replay": "prover.replaying",
     "simplify": "prover.simplifying",
     "prove": "prover.proving",
     "Verdict": "prover.verdict",

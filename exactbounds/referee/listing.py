@@ -32,7 +32,7 @@ def result_text(result: Result, verbose: bool = True, explain: bool = False) -> 
 
 def _details(result: Result, verdict: Verdict, verbose: bool) -> list[str]:
     statement = result.statement
-    if verbose or not result.is_as_expected:
+    if verbose or statement.show_claim or not result.is_as_expected:
         domain = f"given: {', '.join(map(str, verdict.given))}" * bool(verdict.given)
         lines = [f"claim: {statement.shown or verdict.claim}", domain, *verdict.details()]
     elif result.is_erratum:

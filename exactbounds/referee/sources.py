@@ -12,8 +12,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from exactbounds.claims.tree import free_symbols
 from exactbounds.errors import ExactboundsError, InputError, LimitError, UnfinishedError
-from exactbounds.prover.verdict import Verdict
+from exactbounds.prover.problem import Problem
+from exactbounds.prover.refutation import Refuter
+from exactbounds.prover.verdict import Verdict, domain_text, plain_point
 from exactbounds.referee.section import Section
 from exactbounds.referee.statement import BadStatementError, Statement, Unjudged
 
@@ -107,8 +110,8 @@ class _Replayed:
 
 
 def _certificate_statement(path: Path) -> Statement:
-    """A certificate, or the output of `prove --json`. A damaged one is bad input."""
-    from exactbounds.prover.kernel.replaying import replay
+    """A certificate, or the output of `prove --json`. A damaged or empty one is bad input."""
+    from exactbounds.prover.replaying import replay
 
     if path.stat().st_size > MAX_CERTIFICATE_BYTES:
         raise LimitError(f"{path}: larger than the limit of {MAX_CERTIFICATE_BYTES:,} bytes")
@@ -116,9 +119,22 @@ def _certificate_statement(path: Path) -> Statement:
         data = json.loads(path.read_bytes())
         certificate = data.get("certificate", data) if isinstance(data, dict) else data
         theorem = replay(certificate)
+        symbols = free_symbols(theorem.claim, *theorem.given)
+        rationals = theorem.rationals & symbols
+        example = Refuter(Problem(theorem.claim, theorem.given, rationals)).example()
     except RecursionError as error:
         raise LimitError(f"{path}: nested too deeply to be a certificate") from error
     except (ValueError, OSError) as error:
         raise InputError(f"{path}: not a valid certificate: {error}") from error
-    verdict = Verdict("proved", theorem.claim, theorem.given, certificate=certificate)
-    return Statement(label="certificate", file=str(path), line=1, decide=_Replayed(verdict))
+    verdict = Verdict(
+        "proved",
+        theorem.claim,
+        theorem.given,
+        rationals=rationals,
+        certificate=certificate,
+        example=plain_point(example),
+        note=domain_text(symbols, rationals, ()),
+    )
+    return Statement(
+        label="certificate", file=str(path), line=1, decide=_Replayed(verdict), show_claim=True
+    )

@@ -54,6 +54,8 @@ class Statement:
     """The claim as a reader should see it, if not the verdict's: with Q in place of its formula."""
     subject: str = ""
     """The family and the method whose derived formulas the claim uses."""
+    show_claim: bool = False
+    """Whether even a brief listing says what was proved, because the label does not."""
     show_proof: bool = False
     """Whether a report writes out its proof without being asked."""
     erratum: str = ""
