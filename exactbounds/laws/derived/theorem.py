@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.families.model import Family
+from exactbounds.laws.derived.derivation import Derivation
 from exactbounds.laws.derived.formulas import Formulas, summed_over
 from exactbounds.laws.derived.naming import IndexRange
 from exactbounds.laws.derived.probability import share
-from exactbounds.laws.derived.shapes import is_small
 from exactbounds.printing.escaping import escape
 from exactbounds.printing.latex import display, inline
 from exactbounds.printing.style import Style
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from exactbounds.prover.verdict import Verdict
 
 DEFAULT_SECONDS = 10
+_MOST_INDICES, _MOST_TIED_INDICES = 6, 3
 
 _CLAIMS = {  # as text and as LaTeX
     "total": ("the sum of P is 1", r"$\sum P = 1$"),
@@ -192,15 +193,18 @@ def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
     )
 
 
-def _has_few_indices(family: Family) -> bool:
-    copies = [polynomial(block.copies) for block in family.blocks if block.index and block.copies]
-    return is_small(total(copies))
+def _has_few_indices(work: Derivation) -> bool:
+    """Whether the copies bring few indices, of which the condition ties only a few together."""
+    copies = total(polynomial(b.copies) for b in work.family.blocks if b.index and b.copies)
+    if copies.variables or copies.constant > _MOST_INDICES:
+        return False
+    return not copies or all(len(group.blocks) <= _MOST_TIED_INDICES for group in work.flat)
 
 
 def _chances(formulas: Formulas) -> tuple[Chances, Node]:
     """P and its raw count. Where the copies bring many indices, P is that of a layer."""
     work = formulas.derivation
-    if not _has_few_indices(formulas.family):
+    if not _has_few_indices(work):
         layer = formulas.extra_range
         meaning = "the chosen algorithm makes {} errors more than the best"
         raw = share(work.at_layer(layer.name, raw=True), work.sample)

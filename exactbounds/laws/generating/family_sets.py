@@ -66,6 +66,9 @@ class FamilySets:
         rule = read_rule(errors, when, indices, sizes)
         limits = [n for _, *ends in (*rule.errors.values(), *rule.indices) for n in ends]
         self._check_symbols([rule.when, *limits], [*sizes, *indices])
+        names = map(tree.Symbol, [*sorted(self._known), *indices])
+        if spellings := tree.twice_spelt([*names, rule.when, *limits]):
+            raise InputError(f"{' and '.join(spellings)} are one name; use another letter")
         self.rules.append(rule)
 
     def _check_symbols(self, trees: Iterable[Node], also: Iterable[str]) -> None:
@@ -113,7 +116,7 @@ class FamilySets:
             )
             note = "the claim about the statistics of a split was not proved"
             if proof.status == "proved":
-                return Verdict("proved", words, self.domain, certificate=proof.certificate)
+                return replace(proof, claim=words, given=self.domain, example=None)
         except UnfinishedError as error:
             note = str(error)
         verdict = self._on_small_cases(words, tester, _LARGEST_L)

@@ -42,12 +42,15 @@ class Reduction:
     def __init__(self, flat: Flat, L: Node, rules: Sequence[Rule], taken: frozenset[str]) -> None:
         self.blocks = {block.index: block for block in flat.blocks if block.index}
         self.where, self.L, self.rules, self._taken = flat.where, L, rules, taken
-        self._used = taken.union(
-            index.name for rule in rules for term in rule.terms(taken) for index in term.indices
-        )
+        terms = (term for rule in rules for term in rule.terms(taken))
+        self._used = {*taken, *(index.name for term in terms for index in term.indices)}
+        self._names: dict[tuple[str, str], str] = {}
 
     def _symbol(self, role: str, block: str) -> Node:
-        return Symbol(tree.fresh_name(f"{role}_{block}", self._used))
+        if (role, block) not in self._names:
+            self._names[role, block] = name = tree.fresh_name(f"{role}_{block}", self._used)
+            self._used.add(name)
+        return Symbol(self._names[role, block])
 
     def statistics(self) -> list[Node]:
         """Relations that the statistics of every split satisfy."""
@@ -90,6 +93,8 @@ class Reduction:
             ):
                 beyond = (compare(lo, "<", 1), compare(hi, ">", self.blocks[block].objects))
                 yield _never([*running, compare(lo, "<=", hi), tree.Or(beyond)])
+                for end in (end for end in (lo, hi) if as_affine(end) is None):
+                    yield _never([*running, compare(call("floor", end), "<", end)])
 
     def _indicator(self, rule: Rule) -> Node:
         terms = []

@@ -34,7 +34,9 @@ def proof(formula: Node, reading: Reading, seconds: float) -> Verdict:
     deadline = monotonic() + seconds
     stated = tree.substitute(formula, reading.meanings)
     try:
-        claim = tree.compare(stated, "==", derived_formula(reading, seconds))
+        derived = derived_formula(reading, seconds)
+        needs = [relation for relation in derived.given if relation not in reading.domain]
+        claim = tree.all_of([tree.compare(stated, "==", derived), *needs])
         integers = sorted(tree.free_symbols(claim, *reading.domain) - {"eps"})
         left = max(deadline - monotonic(), seconds / 10)
         verdict = prove(claim, reading.domain, seconds=left, integer=integers)

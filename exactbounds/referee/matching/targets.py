@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.operations import Value
 from exactbounds.claims.tree import Node
-from exactbounds.errors import unknown_name
+from exactbounds.errors import LimitError, UnfinishedError, unknown_name
 from exactbounds.families.catalogue import CATALOGUE
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
 from exactbounds.laws.law import Law
+
+if TYPE_CHECKING:
+    from exactbounds.laws.derived import Formulas
 
 QUANTITIES = ("Q", "EOF", "P")
 
@@ -93,8 +98,18 @@ class Target:
         return (
             sizes,
             *(stronger.get(relation, relation) for relation in self.family.domain),
+            *self._has_a_member(),
             *indices,
         )
+
+    def _has_a_member(self) -> tuple[Node, ...]:
+        """What the derived formula needs besides: that a condition of one's own can be met."""
+        if self.family.name is None and self.family.where is not None:
+            from exactbounds.laws.derived import Formulas
+
+            with suppress(LimitError, UnfinishedError):  # no formula, and so no proof
+                return _further_conditions(Formulas(self.family, None, self.method))
+        return ()
 
     @cached_property
     def _selection_formula(self) -> Node:
@@ -146,8 +161,17 @@ def _law(of: Target, ell: int, *values: int) -> Law:
 
 
 def derivation(of: Target, numbers: Mapping[str, int]) -> Iterator[Node]:
-    """Yield the derived formula, with these numbers for some parameters; for `last_within`."""
+    """Yield the derived formula, with these numbers for some parameters; for `last_within`.
+
+    Its `given` is what it needs beyond the family's domain.
+    """
     from exactbounds.laws.derived import Formulas
 
     formulas = Formulas(of.family.at(**numbers), None, of.method)
-    yield {"Q": formulas.Q, "P": formulas.P, "EOF": formulas.eof}[of.quantity]()
+    formula = {"Q": formulas.Q, "P": formulas.P, "EOF": formulas.eof}[of.quantity]()
+    yield formula.with_given(_further_conditions(formulas))
+
+
+def _further_conditions(formulas: Formulas) -> tuple[Node, ...]:
+    _sizes, *others = formulas.domain
+    return tuple(relation for relation in others if relation not in formulas.family.domain)
