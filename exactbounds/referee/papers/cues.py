@@ -86,6 +86,17 @@ SIGNED = {
     }.items()
 }
 """The words before and after a letter that make it > 0 (True) or >= 0 (False)."""
+KINDS_OF_NUMBER = {
+    kind: (
+        re.compile(rf"\b(?:{word})(?: (?:numbers?|parameters?|values?|чис\w+|параметр\w*))?\s*$"),
+        re.compile(rf"\s*(?:(?:be|is|are) |[-—–]+\s*)(?:[\w-]+ ){{0,2}}(?:{word})\b"),
+    )
+    for kind, word in {
+        "integer": r"integers?|natural|whole|even|odd|цел\w+|натуральн\w+|(?:не)?ч[её]тн\w+",
+        "real": r"reals?|rationals?|вещественн\w+|действительн\w+|рациональн\w+",
+    }.items()
+}
+"""The words before and after a letter that say what kind of number it is."""
 SORTED_SEQUENCES = phrases(r"non-?increasing|Young diagrams|невозрастающ\w+|диаграмм\w* Юнга")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from exactbounds.claims import tree
@@ -14,6 +14,7 @@ from exactbounds.errors import InputError
 from exactbounds.exact.rationals import rational
 from exactbounds.prover.proving import prove
 from exactbounds.prover.verdict import Verdict, point_text
+from exactbounds.referee.papers.reals import Reals
 from exactbounds.referee.statement import Unjudged
 
 Outcome = Verdict | Unjudged
@@ -40,16 +41,33 @@ class Identity:
     tiers: tuple[Conditions, ...] = ()
     doubt: str = ""
     note: str = ""
+    reals: Reals = field(default_factory=Reals)
 
     def __call__(self, seconds: float) -> Outcome:
         verdict = with_tiers(self._proved, self.given, self.tiers, seconds)
         if verdict.status in FAILED and self.doubt:
             place = f" at {point_text(verdict.counterexample)}" if verdict.counterexample else ""
             return Unjudged("skipped", f"{self.doubt}; read as {self.claim}, it fails{place}")
+        if verdict.status == "proved" and self.reals.possible:
+            verdict = self._between_the_integers(verdict, seconds)
         return noted(verdict, self.note)
 
     def _proved(self, given: Conditions, seconds: float) -> Verdict:
-        return prove(self.claim, given, seconds=seconds)
+        return prove(self.claim, given, seconds=seconds, rational=self.reals.certain)
+
+    def _between_the_integers(self, verdict: Verdict, seconds: float) -> Verdict:
+        """A proof for integers is no proof, if a letter may be meant to take other values too."""
+        rational = self.reals.certain | self.reals.possible
+        wider = prove(self.claim, verdict.given, seconds=seconds, rational=rational)
+        if wider.status == "proved":
+            return noted(wider, verdict.note)
+        cases = f"the integer values of {', '.join(sorted(self.reals.possible))}"
+        verdict = replace(verdict, status="checked", certificate=None, example=None, checked=cases)
+        if wider.status != "refuted" or not wider.counterexample:
+            return verdict
+        return noted(
+            verdict, f"if fractions are meant, it fails at {point_text(wider.counterexample)}"
+        )
 
 
 def noted(verdict: Judged, note: str) -> Judged:

@@ -13,7 +13,14 @@ from exactbounds.claims import linear, tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.referee.papers import cues
-from exactbounds.referee.papers.parts import Block, Display, Formula, Sentence
+from exactbounds.referee.papers.parts import (
+    COUNT_LETTERS,
+    Block,
+    Display,
+    Formula,
+    Sentence,
+    stem_of,
+)
 from exactbounds.tex import wording
 from exactbounds.tex.atoms import Atom, Atoms, has_relation, letters, lone
 from exactbounds.tex.clauses import Clause, is_plain
@@ -24,6 +31,7 @@ from exactbounds.tex.values import known_constraints
 CONTROL_SIZE = tree.compare(tree.Symbol("k"), "==", tree.Symbol("L") - tree.Symbol("ell"))
 
 _MOST_REMEMBERED = 40
+_WEAK: dict[tree.Operator, tree.Operator] = {"<": "<=", ">": ">="}
 
 
 @dataclass
@@ -260,10 +268,18 @@ def _unless_covered(weaker: list[Node], stronger: list[Node]) -> list[Node]:
 def consistent(kept: Sequence[Node], candidates: Iterable[Node]) -> list[Node]:
     """The candidates, in turn, that are new and that contradict nothing before them."""
     added: list[Node] = []
-    facts = known_constraints(kept)
+    facts = known_constraints(map(_closed, kept))
     for node in dict.fromkeys(candidates):
-        more = facts + known_constraints([node])
+        more = facts + known_constraints([_closed(node)])
         if node not in kept and not linear.is_empty(more):
             added.append(node)
             facts = more
     return added
+
+
+def _closed(node: Node) -> Node:
+    """`0 < p < 1` as `0 <= p <= 1`: where no letter is a count, it is no contradiction."""
+    stems = set(map(stem_of, tree.free_symbols(node)))
+    if not (isinstance(node, tree.Compare) and stems and stems.isdisjoint(COUNT_LETTERS)):
+        return node
+    return replace(node, operators=tuple(_WEAK.get(each, each) for each in node.operators))

@@ -11,6 +11,7 @@ from exactbounds.referee.papers.deciding import Decide, Identity, together
 from exactbounds.referee.papers.hints import named_families
 from exactbounds.referee.papers.hypotheses import Domain
 from exactbounds.referee.papers.readings import Reading, Setting
+from exactbounds.referee.papers.reals import reals_of
 from exactbounds.referee.statement import Unjudged
 from exactbounds.tex.atoms import Atom, Atoms, is_about_sets
 from exactbounds.tex.relations import operator_of
@@ -50,13 +51,16 @@ def _instance(setting: Setting, claim: Node, reading: Reading, stated: Domain) -
     of_family = any(named_families(sentence.text) for sentence in setting.formula.statement)
     has_sizes = {"L", "ell"} <= tree.free_symbols(claim)
     room = natural.room_for_any_family(claim, said) if of_family and has_sizes else ()
+    reals = reals_of(setting.formula, claim, stated.firm)
+    no_counts = stated.unrestricted | reals.certain
     tiers = (
         stated.possible,
-        natural.natural_range(claim, said, stated.unrestricted),
-        natural.positive_range(claim, said, stated.unrestricted) + room,
+        natural.natural_range(claim, said, no_counts),
+        natural.positive_range(claim, said, no_counts) + room,
     )
     is_condition = doubt and doubts.is_elementary(claim)
-    return Identity(claim, stated.firm, () if is_condition else tiers, doubt, reading.remarks)
+    further = () if is_condition else tiers
+    return Identity(claim, stated.firm, further, doubt, reading.remarks, reals)
 
 
 def _readable_part(reading: Reading, signs: list[Atom]) -> Node | None:

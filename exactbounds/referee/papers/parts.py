@@ -26,7 +26,15 @@ from exactbounds.tex.vocabulary import PROBABILITIES, RELATIONS
 STANDARD_LETTERS = frozenset({"L", "ell", "l", "k", "m", "n", "eps", "D", "h", "r", "p"})
 """The letters that are parameters of the subject. An equation for one is a hypothesis."""
 
+COUNT_LETTERS = frozenset({"ell", "rho", *"dhijklmnrsDKLMN"})
+"""The letters that are integers unless the text says otherwise."""
+
 _MOST_SENTENCES = 20
+
+
+def stem_of(name: str) -> str:
+    """A symbol's letter, without its subscript or primes."""
+    return name.partition("_")[0]
 
 
 @dataclass(eq=False)

@@ -26,6 +26,7 @@ from exactbounds.referee.papers.deciding import (
 from exactbounds.referee.papers.doubts import UNSETTLED
 from exactbounds.referee.papers.hints import Hints
 from exactbounds.referee.papers.hypotheses import CONTROL_SIZE, consistent
+from exactbounds.referee.papers.reals import Reals, loose_symbols
 from exactbounds.referee.statement import Unjudged
 
 
@@ -135,8 +136,9 @@ def _step(previous: Expression, this: Expression, seconds: float) -> Verdict | N
     )
     where = "before it" if previous.line == this.line else f"at line {previous.line}"
     note = f"compared only with the expression for Q {where}"
+    reals = Reals(possible=loose_symbols(claim, given))
     try:
-        outcome = Identity(claim, given, tiers, this.doubt or previous.doubt, note)(seconds)
+        outcome = Identity(claim, given, tiers, this.doubt or previous.doubt, note, reals)(seconds)
     except InputError:  # the two are asserted on different domains
         return None
     if isinstance(outcome, Unjudged) or outcome.status in ("unknown", "undefined"):
