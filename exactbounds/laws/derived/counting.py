@@ -4,7 +4,7 @@ A chain matters only through its run, the number of leading steps that lie in co
 block only through the number of its objects in training. Under a closed condition a minimiser
 has no training error on a chain, so its index is at most the run.
 
-A *tally* is a list of terms with the four marks of `marked`. Each summand stands for the splits
+A *tally* is a list of terms with the four `Marks`. Each summand stands for the splits
 that put `used` given objects in place, `trained` of them in training, and on which the chosen
 member makes `train` training errors out of `errors`.
 """
@@ -31,6 +31,8 @@ from exactbounds.prover.rewriting.atoms import (
     maximum,
     opaque,
     power,
+    region,
+    relation,
 )
 from exactbounds.prover.rewriting.cells import MOST_CELLS, split
 from exactbounds.prover.rewriting.normal import collected
@@ -54,6 +56,15 @@ class Sample(NamedTuple):
     context: Rows
 
 
+class Marks(NamedTuple):
+    """The marks of a term in a tally."""
+
+    used: Polynomial
+    trained: Polynomial
+    train: Polynomial
+    errors: Polynomial
+
+
 def marked(
     train: Polynomial = ZERO,
     errors: Polynomial = ZERO,
@@ -61,7 +72,17 @@ def marked(
     trained: Polynomial = ZERO,
 ) -> Term:
     """The term 1 with the marks of a tally."""
-    return Term(marks=(used, trained, train, errors))
+    return Term(marks=Marks(used, trained, train, errors))
+
+
+def errors_of(term: Term) -> Polynomial:
+    """The errors with which a term of a tally is marked."""
+    return Marks(*term.marks).errors
+
+
+def with_errors(term: Term, errors: Polynomial) -> Term:
+    """A term of a tally, marked with other errors."""
+    return term.marked(*Marks(*term.marks)._replace(errors=errors))
 
 
 def multiplied(terms: Sequence[Term]) -> Term:
@@ -163,7 +184,7 @@ class _Count:
             if train is not None and whole is not None:
                 return [marked(train, whole * unit)]
         return [
-            _named(Term(rows=rows, marks=(ZERO, ZERO, -fewest, most * sign * unit, *point)), levels)
+            _named(marked(-fewest, most * sign * unit).where(*rows), point, levels)
             for rows, (fewest, most, *point) in found
         ]
 
@@ -177,7 +198,7 @@ class _Count:
             for cell, count in _counts([term.marked() for term in shown], self.context + rows):
                 live = collected(shown, self.context + rows + cell)
                 if (sure := _only_marks(live)) is not None:
-                    shares = [_named(sure, levels)]
+                    shares = [_named(Term(marks=sure[:4]), sure[4:], levels)]
                 else:
                     varies = True
                     shares = [t * Term(divisors=(count,)) for t in (members if named else live)]
@@ -228,9 +249,8 @@ class _Count:
         """1 for indices that the condition and the runs allow, and their fewest training errors."""
         runs = (value - part.level for part, value in self.statistics.items() if part.is_chain)
         allowed = opaque(tree.Iverson(self.axis.condition), "count")
-        return Term(rows=(*self.axis.box, *runs), coefficient=allowed), total(
-            map(self._forced, self.free)
-        )
+        member = Term(rows=(*self.axis.box, *runs), coefficient=allowed)
+        return member, total(map(self._forced, self.free))
 
     def _forced(self, part: Part) -> Polynomial:
         """The errors on a free block that do not fit in its control objects."""
@@ -244,24 +264,23 @@ class _Count:
 def _precedes(gains: Sequence[Polynomial]) -> Node:
     """The relation that the first gain which is not 0 is positive."""
     first, *rest = (gain for gain in gains if gain)
-    ahead = indicator(first - 1).tree.children[0]
+    ahead = relation(region([first - 1]))
     if not rest:
         return ahead
-    level = indicator(first, -first).tree.children[0]
+    level = relation(region(equal(first, ZERO)))
     return tree.Or((ahead, tree.And((level, _precedes(rest)))))
 
 
-def _named(term: Term, levels: Sequence[Polynomial]) -> Term:
-    """Turn any marks after the four of a tally into equations for the indices."""
-    ties = (row for pair in zip(term.marks[4:], levels, strict=False) for row in equal(*pair))
-    return term.marked(*term.marks[:4]).where(*ties)
+def _named(term: Term, values: Sequence[Polynomial], levels: Sequence[Polynomial]) -> Term:
+    """The term where the indices have these values, if any are given."""
+    return term.where(*(row for pair in zip(values, levels, strict=False) for row in equal(*pair)))
 
 
-def _only_marks(terms: Sequence[Term]) -> Term | None:
+def _only_marks(terms: Sequence[Term]) -> tuple[Polynomial, ...] | None:
     """The marks that all the summands share, if they do."""
     shared = {term.marks for term in terms}
     varies = any(v in mark.names for term in terms for v in term.variables for mark in term.marks)
-    return None if varies or len(shared) != 1 else Term(marks=shared.pop())
+    return None if varies or len(shared) != 1 else shared.pop()
 
 
 def _counts(members: list[Term], context: Rows) -> list[tuple[Rows, Polynomial]]:

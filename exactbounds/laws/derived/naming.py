@@ -63,9 +63,10 @@ class Naming:
                     self.positions[index] = tree.fresh_name("d", {*taken, *self.positions.values()})
 
     def _is_unit(self, axis: Axis, part: Part) -> bool:
-        alone = len(axis.parts) == 1 or axis.objects != self._structure.L
+        free = axis.without_chains()
+        has_own_count = len(free.parts) == 1 or free.objects != self._structure.L
         several = (*(p.level for p in axis.parts), part.level - 2)
-        return not part.is_chain and alone and not may_hold(axis.condition, several)
+        return not part.is_chain and has_own_count and not may_hold(axis.condition, several)
 
     @property
     def ranges(self) -> tuple[IndexRange, ...]:
@@ -137,8 +138,7 @@ def _by_position(term: Term, part: Part, position: Polynomial, method: str) -> I
         yield replace(term, divisors=(*term.divisors, part.size))
         return
     # The error is on the first control object of the block, or on its first object if it has none.
-    block = term.binomials[[b.top for b in term.binomials].index(part.size)]
-    if Binomial(part.size, statistic(part)) in term.binomials:
-        block = Binomial(part.size, statistic(part))
+    blocks = [binomial for binomial in term.binomials if binomial.top == part.size]
+    block = min(blocks, key=lambda binomial: binomial.bottom != statistic(part))
     yield term.exchanged([block], Binomial(part.size - position, block.bottom - position + 1))
     yield term.where(1 - position, *equal(block.bottom, part.size))

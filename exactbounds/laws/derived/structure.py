@@ -16,7 +16,7 @@ from exactbounds.families.copies import Flat, written_out
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.axes import Axis, Group, groups
 from exactbounds.laws.derived.copies import repeated, star
-from exactbounds.laws.derived.counting import Sample, marked, tally
+from exactbounds.laws.derived.counting import Sample, errors_of, marked, tally, with_errors
 from exactbounds.laws.derived.membership import inhabited_if, least_errors, may_hold, open_chain
 from exactbounds.laws.derived.shapes import (
     copies_of,
@@ -52,9 +52,8 @@ class Structure:
         self.family, self.method = family, method
         self.L, self.ell = polynomial(family.L), polynomial(ell)
         self.fixed = total(polynomial(b.objects) for b in family.blocks if not b.index)
-        self._groups = list(
-            groups(family.blocks, tree.conjuncts(family.where) if family.where else ())
-        )
+        conditions = tree.conjuncts(family.where) if family.where else ()
+        self._groups = list(groups(family.blocks, conditions))
         split = tree.Compare((tree.Num(1), ell, (self.L - 1).tree), ("<=", "<="))
         if is_empty(assumptions([split, *family.domain], frozenset())):
             facts = [f"{name} = {n}" for name, n in (("L", self.L), ("ell", ell)) if str(n) != name]
@@ -90,9 +89,8 @@ class Structure:
         brief = summary(group)
         is_symbolic = any(tree.free_symbols(b.copies) for b in group.blocks if b.copies)
         is_plain = brief.axis.only_chains and open_chain(brief.axis, known) is None
-        named = (
-            [brief] if is_symbolic or is_plain or per_copy(group) else self._written_out([group])
-        )
+        is_enough = is_symbolic or is_plain or per_copy(group)
+        named = [brief] if is_enough else self._written_out([group])
         for each in named:
             if (part := open_chain(each.axis, known)) is not None:
                 raise UnfinishedError(
@@ -104,16 +102,10 @@ class Structure:
 
     def _written_out(self, found: Iterable[Group]) -> list[Group]:
         found = list(found)
-        for block in (block for group in found for block in group.blocks if block.copies):
-            if (copies := polynomial(block.copies or tree.Num(1))).variables:
-                raise UnfinishedError(
-                    f"no formula with {copies} as a symbol: the sum over the copies of "
-                    f"{block.index} does not collapse here; give a number for {copies}"
-                )
-            if copies.constant > MAX_WRITTEN_COPIES:
-                raise LimitError(f"this formula can take at most {MAX_WRITTEN_COPIES} copies")
-        ties = [condition for group in found for condition in group.conditions]
-        blocks, where = self._flat([block for group in found for block in group.blocks], ties)
+        own = [block for group in found for block in group.blocks]
+        for copies in filter(None, (block.copies for block in own)):
+            self._count(polynomial(copies))
+        blocks, where = self._flat(own, [tie for group in found for tie in group.conditions])
         return list(groups(blocks, tree.conjuncts(where) if where else ()))
 
     @cached_property
@@ -177,9 +169,9 @@ class Structure:
         factors = [factor for group in found for factor in self._factors(group)]
         whole = self._product(factors)
         if (low := self._product(factors, below=cap)) == whole:
-            return Factor([t.marked(*t.marks[:3], minimum(t.marks[3], cap)) for t in whole])
-        low = [term.where(cap - 1 - term.marks[3]) for term in low]
-        surplus = (term.marked(*term.marks[:3], cap).scaled(-1) for term in low)
+            return Factor([with_errors(term, minimum(errors_of(term), cap)) for term in whole])
+        low = [term.where(cap - 1 - errors_of(term)) for term in low]
+        surplus = (with_errors(term, cap).scaled(-1) for term in low)
         return Factor([marked(errors=cap), *low, *surplus])
 
     def _tally(self, axis: Axis) -> Sequence[Term]:
@@ -221,17 +213,22 @@ class Structure:
         return joint_tally([each for factor in factors for each in self._tallies(factor, below)])
 
     def _tallies(self, factor: Factor, below: Polynomial | None) -> list[Sequence[Term]]:
-        if not is_small(factor.copies):
+        terms, copies, objects = factor
+        if not is_small(copies):
             with suppress(TooManyCasesError):
-                return [
-                    [repeated(factor.tally, factor.objects, factor.copies, self.context, below)]
-                ]
-        if factor.copies.variables:
+                return [[repeated(terms, objects, copies, self.context, below)]]
+        return [terms] * self._count(copies)
+
+    def _count(self, copies: Polynomial) -> int:
+        """The number of copies that must be written out."""
+        if copies.variables:
             raise UnfinishedError(
-                f"no formula with {factor.copies} as a symbol: for the {self.method} method the "
-                f"sum over the copies does not collapse; give a number for {factor.copies}"
+                f"no formula with {copies} as a symbol: for the {self.method} method the sum over "
+                f"these copies does not collapse; give a number for {copies}"
             )
-        return [factor.tally] * min(int(factor.copies.constant), MAX_TERMS)
+        if copies.constant > MAX_WRITTEN_COPIES:
+            raise LimitError(f"this formula can take at most {MAX_WRITTEN_COPIES} copies")
+        return int(copies.constant)
 
 
 def joint_tally(tallies: Sequence[Sequence[Term]]) -> list[Term]:

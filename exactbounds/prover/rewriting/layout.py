@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from exactbounds.claims import tree
-from exactbounds.prover.rewriting.atoms import Rows, indicator, maximum, minimum, region
+from exactbounds.prover.rewriting.atoms import Rows, is_whole, maximum, minimum, polynomial, region
 from exactbounds.prover.rewriting.polynomials import ONE, Polynomial
 from exactbounds.prover.rewriting.regions import (
     TooManyCasesError,
@@ -62,9 +62,9 @@ def laid_out(term: Term, context: Rows, letters: Sequence[str], taken: set[str])
 def _protected(divisor: Polynomial, limits: Rows, term: Term) -> Polynomial:
     if is_nonzero(divisor, limits):
         return divisor
-    if implies(limits + term.rows, divisor):
+    if is_whole(divisor) and implies(limits + term.rows, divisor):
         return maximum(ONE, divisor)
-    return divisor + indicator(divisor, -divisor)
+    return divisor + polynomial(tree.Iverson(tree.compare(divisor.tree, "==", 0)))
 
 
 def has_limits(term: Term) -> bool:

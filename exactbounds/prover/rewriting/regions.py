@@ -15,6 +15,7 @@ from exactbounds.prover.rewriting.atoms import (
     facts,
     floor,
     indicator,
+    is_integer,
     region,
     tightened,
 )
@@ -58,7 +59,7 @@ def is_nonzero(value: Polynomial, rows: Rows) -> bool:
         return is_nonzero(name.arguments[0], rows)
     if name and name.kind == "C":
         return implies(rows, *between(ZERO, name.arguments[1], name.arguments[0]))
-    return is_empty((*rows, value, -value))
+    return is_integer(value, frozenset()) and is_empty((*rows, value, -value))
 
 
 def essential(rows: Iterable[Polynomial], context: Rows) -> Rows:

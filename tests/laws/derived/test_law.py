@@ -45,6 +45,12 @@ def test_an_answer_is_a_fraction_when_nothing_is_a_symbol():
     assert type(law.Q(0.5)) is Fraction
 
 
+def test_a_numeric_law_gives_a_formula_in_eps():
+    numeric = both("unimodal-chain", "pessimistic")[1]
+    assert numeric.Q().free_symbols == {eps}
+    assert numeric.Q(eps).subs(eps, sympy.Rational(1, 5)).doit() == numeric.Q("1/5")
+
+
 def test_parameters_may_be_expressions_and_any_letters():
     family = eb.family("monotone-chain", L="2*i", m="d", D="x")
     Q = eb.overfitting(family, ell="i", method="randomized").Q("j")
@@ -92,10 +98,11 @@ def test_the_domain_says_when_the_family_has_a_member():
         ("free(t, D), free(u, r)", "2*t + 3*u == n"),
         ("errors(m), chain(t, D, copies=3)", "t[j] <= 1 and nonzero(t) <= 2"),
         ("errors(m), chain(t, D, copies=2), chain(u, 1, copies=2)", "sum(t) + sum(u) < n"),
+        ("errors(m), chain(t, D)", "D >= 2 and t < D"),
         ("free(t, 2, copies=2), errors(1, copies=h)", "t[j] >= 1"),
     ],
 )
-def test_conditions_that_have_no_short_formula(blocks, where, method):
+def test_awkward_conditions(blocks, where, method):
     law = Formulas(eb.Family(blocks, where), None, method)
     assert check_random_points(law, random.Random(where), 3) == 3
 
