@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
+
+Value = TypeVar("Value")
 
 
 class ExactboundsError(Exception):
@@ -54,11 +56,25 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
 
     choices = list(known)
     by_lower_case = {choice.lower(): choice for choice in choices}
+    if name == "l" and "ell" in choices:  # nearer to L, but that is not what is meant
+        by_lower_case["l"] = "ell"
     if nearest := get_close_matches(str(name).lower(), by_lower_case, n=1, cutoff=0.5):
         hint = f"did you mean {by_lower_case[nearest[0]]!r}?"
     else:
         hint = f"choose from {', '.join(choices)}" if choices else "there is none to choose from"
     return InputError(f"unknown {kind} {name!r}; {hint}")
+
+
+def of_type(value: Value, kind: Any, name: str, wanted: str) -> Value:
+    """`value`, which must be an instance of `kind`; `wanted` says so in words.
+
+    >>> of_type(["l"], dict, "letters", "a dictionary")
+    Traceback (most recent call last):
+    exactbounds.errors.InputError: letters must be a dictionary, not list
+    """
+    if not isinstance(value, kind):
+        raise InputError(f"{name} must be {wanted}, not {type(value).__name__}")
+    return value
 
 
 def import_extra(module: str, extra: str) -> Any:

@@ -12,7 +12,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.text import standard_name
 from exactbounds.claims.tree import Node
-from exactbounds.errors import InputError
+from exactbounds.errors import InputError, of_type
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import fraction, integer, rational
 from exactbounds.exact.tails import mass, tail
@@ -91,7 +91,8 @@ def evaluate(formula: Any, point: Mapping[Any, Any] | None = None, /, **values: 
     Fraction(19, 3948)
     """
     node = as_tree(formula)
-    given = {_key(name): value for name, value in (*(point or {}).items(), *values.items())}
+    point = of_type({} if point is None else point, Mapping, "the point", "a dictionary")
+    given = {_key(name): value for name, value in (*point.items(), *values.items())}
     for name, definition in _definitions(node):
         if _key(name) not in given:
             node = tree.substitute(node, {name: definition})
@@ -149,4 +150,4 @@ def latex(
     from exactbounds.printing import latex as printing
 
     chosen = Style(style, letters or {}, macros or {}, language, abbreviate, width)
-    return printing.formula(as_tree(formula), chosen, left)
+    return printing.formula(as_tree(formula), chosen, of_type(left, str, "left", "LaTeX text"))

@@ -136,6 +136,8 @@ def _sent(
 
     if hasattr(executor, "get_executor"):  # a Dask client stands for its executor
         executor = executor.get_executor(pure=False)
+    if not hasattr(executor, "submit"):
+        raise InputError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     futures: deque[Future[Result]] = deque()
     try:
         futures.extend(executor.submit(partial(_work, function), part) for part in parts)

@@ -11,7 +11,7 @@ from gmpy2 import mpq, mpz
 
 from exactbounds.bounds.sources import overlaps
 from exactbounds.bounds.terms import BallTerm, IntervalTerm, Layer, LeastTerm, Term
-from exactbounds.errors import InputError, unknown_name
+from exactbounds.errors import InputError, of_type, unknown_name
 from exactbounds.exact.rationals import integer_between
 from exactbounds.exact.splits import Splits
 from exactbounds.matrices.error_matrix import Bits, bit_masks
@@ -91,7 +91,7 @@ class Clustering:
     def given(self, groups: Iterable[Iterable[int]]) -> list[Cluster]:
         """The user's clusters, and a cluster of its own for each column that they leave out."""
         left, listed, clusters = dict(self.singles), set[int](), []
-        for group in groups:
+        for group in of_type(groups, Iterable, "clusters", "a list of lists of columns"):
             if isinstance(group, str) or not isinstance(group, Iterable):
                 raise InputError(f"a cluster is a list of columns' positions, not {group!r}")
             columns = [integer_between(a, "a column", self.matrix.D - 1, "D - 1") for a in group]

@@ -10,8 +10,11 @@ from exactbounds.claims.text import standard_name
 from exactbounds.claims.tree import name_key
 from exactbounds.errors import InputError
 from exactbounds.exact.splits import Splits
+from exactbounds.experiments.ranges import grid
+from exactbounds.experiments.sweeps import Questions
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
+from exactbounds.printing.tables import FORMATS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -35,8 +38,33 @@ def split_words(words: Sequence[str]) -> tuple[str | None, dict[str, str]]:
 
 
 def take_ell(settings: dict[str, str], L: int) -> int:
-    """Remove `ell=` or `k=` from the settings and give the size of the training set."""
-    return Splits.training_size(L, settings.pop("ell", None), settings.pop("k", None))
+    """Remove `ell=` or `k=`, a number or a formula in L, and give the size of the training set."""
+    sizes = {name: settings.pop(name) for name in ("ell", "k") if name in settings}
+    point, *others = grid(sizes, {"L": L})
+    if others:
+        raise InputError("give one size of the training set; only compute takes several")
+    return Splits.training_size(L, point.get("ell"), point.get("k"))
+
+
+def add_quantile_option(parser: ArgumentParser) -> None:
+    """--quantile."""
+    meaning = "the largest eps with Q >= 1 - P (repeatable)"
+    parser.add_argument("--quantile", action="append", metavar="P", help=meaning)
+
+
+def take_questions(settings: dict[str, str], args: Namespace) -> Questions:
+    """Remove `eps=`, and give what it, --quantile and any --mean and --expect ask."""
+    quantiles = args.quantile and ",".join(args.quantile)
+    mean, expect = vars(args).get("mean", False), vars(args).get("expect") or ()
+    return Questions.read(settings.pop("eps", None), mean, quantiles, expect)
+
+
+def add_format_options(parser: ArgumentParser, meaning: str) -> None:
+    """--format, and --latex as the other commands spell it."""
+    parser.add_argument("--format", choices=FORMATS, help=meaning)
+    parser.add_argument(
+        "--latex", dest="format", action="store_const", const="latex", help="--format latex"
+    )
 
 
 def add_family_options(parser: ArgumentParser) -> None:

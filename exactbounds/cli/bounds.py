@@ -1,10 +1,10 @@
 """Upper bounds on the probability of overfitting, beside the exact value or its enclosure.
 
-The table has Q at each eps=, and the quantile of delta at each p= (the median by default).
+The table has Q at each eps=, and the quantile of delta at each --quantile (the median by default).
 A family has the bounds vc, union and sc; where a parameter is left out, they are formulas.
 
 Examples:
-  exactbounds bounds errors.csv ell=20 eps=0.1,0.2 p=0.5,0.95
+  exactbounds bounds errors.csv ell=20 eps=0.1,0.2 --quantile 0.5,0.95
   exactbounds bounds unimodal-chain L=100 ell=60 m=20 D=40 eps=0.05
   exactbounds bounds monotone-chain --only sc --latex
 """
@@ -20,17 +20,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exactbounds import bounds, plots
 from exactbounds.cli.arguments import (
     add_family_options,
+    add_quantile_option,
     add_worker_options,
     split_words,
     take_ell,
+    take_questions,
     workers,
 )
 from exactbounds.cli.compute import chosen_algorithms
 from exactbounds.cli.matrix_files import add_matrix_options, matrix_facts
 from exactbounds.cli.outcome import Outcome
 from exactbounds.errors import InputError, unknown_name
-from exactbounds.exact.rationals import fraction
-from exactbounds.experiments.ranges import values_of
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
 from exactbounds.printing.decimals import Rounding, decimal, number_text
@@ -50,9 +50,10 @@ def configure(parser: ArgumentParser) -> None:
         "words",
         nargs="*",
         metavar="FILE|FAMILY NAME=VALUE",
-        help="ell= or k=, eps=, p=, parameters",
+        help="ell= or k=, eps=, parameters",
     )
     add("--only", metavar="A,B", help=f"some of {', '.join(_NAMES)}")
+    add_quantile_option(parser)
     add("--effort", type=float, default=1, help="more tightens rivals and truth (default 1)")
     add("--exact", action="store_true", help="whole fractions, however long")
     add("--latex", action="store_true", help="the table, or the formulas, as LaTeX")
@@ -66,7 +67,7 @@ def run(args: Namespace) -> Outcome:
     """Print the table, or the formulas."""
     subject, settings = split_words(args.words)
     algorithms = chosen_algorithms(subject, args)
-    eps, levels = (_values(settings.pop(name, None), name) for name in ("eps", "p"))
+    eps, _, levels, _ = take_questions(settings, args)
     sizes: dict[str, str] = {name: settings.pop(name) for name in ("ell", "k") if name in settings}
     facts: Mapping[str, object]
     if isinstance(algorithms, Family):
@@ -76,7 +77,7 @@ def run(args: Namespace) -> Outcome:
             return _formulas(algorithms, names, sizes, eps, levels, args)
         L, facts = algorithms.require_numbers("a table")["L"], {"family": str(algorithms)}
     elif settings:
-        raise unknown_name("setting", min(settings), ["ell", "k", "eps", "p"])
+        raise unknown_name("setting", min(settings), ["ell", "k", "eps"])
     else:
         names, L, facts = _chosen(args.only, _NAMES), algorithms.L, matrix_facts(algorithms)
     ell = take_ell(sizes, L)
@@ -105,7 +106,7 @@ class _Questions(NamedTuple):
     levels: Sequence[Fraction]
 
     def headings(self) -> list[str]:
-        quantiles = ("median" if 2 * p == 1 else f"quantile({decimal(p)})" for p in self.levels)
+        quantiles = ("median" if 2 * p == 1 else f"quantile {decimal(p)}" for p in self.levels)
         return [*(f"Q({number_text(eps)})" for eps in self.eps), *quantiles]
 
     def answers(self, law: Any) -> list[Any]:
@@ -113,10 +114,6 @@ class _Questions(NamedTuple):
 
     def keyed(self, answers: list[Any]) -> dict[str, list[Any]]:
         return {"Q": answers[: len(self.eps)], "quantile": answers[len(self.eps) :]}
-
-
-def _values(text: str | None, name: str) -> list[Fraction]:
-    return [] if text is None else list(map(fraction, values_of(text, name)))
 
 
 def _chosen(only: str | None, by_default: Sequence[str]) -> Sequence[str]:

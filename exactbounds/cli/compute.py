@@ -18,9 +18,12 @@ from typing import Any
 
 from exactbounds.cli.arguments import (
     add_family_options,
+    add_format_options,
+    add_quantile_option,
     add_worker_options,
     chosen_family,
     split_words,
+    take_questions,
     workers,
 )
 from exactbounds.cli.matrix_files import add_matrix_options, chosen_matrix, matrix_facts
@@ -29,9 +32,9 @@ from exactbounds.errors import InputError
 from exactbounds.experiments.sweeps import Plan, Questions, Sweep
 from exactbounds.families.model import Family
 from exactbounds.laws.law import Law
-from exactbounds.output_files import check_output, write_whole
-from exactbounds.printing.decimals import decimal_and_fraction, number_text
-from exactbounds.printing.tables import FORMATS, Table
+from exactbounds.output_files import check_outputs, write_whole
+from exactbounds.printing.decimals import decimal_and_fraction
+from exactbounds.printing.tables import Table
 
 _SUFFIX_FORMATS = {".csv": "csv", ".json": "json", ".tex": "latex"}
 
@@ -41,13 +44,13 @@ def configure(parser: ArgumentParser) -> None:
     add("words", nargs="*", metavar="FAMILY|FILE NAME=VALUE", help="what to compute, and settings")
     add("--method", action="append", help="pessimistic (default), optimistic, randomized, or all")
     add("--mean", "--eof", action="store_true", help="the mean overfitting too")
-    add("--quantile", action="append", metavar="P", help="the largest eps with Q >= 1 - P")
+    add_quantile_option(parser)
     add("--expect", action="append", metavar="TEXT", help='a mean, such as "control/k"')
     add("--joint", action="store_true", help="the joint law of training and control errors")
     add("--selection", action="store_true", help="each algorithm's chance and its share of Q")
     add("--exact", action="store_true", help="whole fractions, however long")
     add("--digits", type=int, default=6, metavar="N", help="significant digits (default 6)")
-    add("--format", choices=FORMATS, help="write a table (default: by the suffix of --output)")
+    add_format_options(parser, "write a table (default: by the suffix of --output)")
     add("-o", "--output", metavar="FILE", help="write the table to a file")
     add("--plot", metavar="FILE", help="draw a figure: .pdf, .png, .svg or .tex")
     add("--seconds", type=float, help="the time allowed for counting a matrix (default 60)")
@@ -60,14 +63,12 @@ def run(args: Namespace) -> Outcome:
     subject, settings = split_words(args.words)
     algorithms = chosen_algorithms(subject, args)
     inputs = [] if isinstance(algorithms, Family) else [str(subject)]
-    for path in filter(None, (args.output, args.plot)):
-        check_output(path, inputs)
+    check_outputs([args.output, args.plot], inputs)
     if args.plot:
         from exactbounds.plots import check_path
 
         check_path(args.plot)
-    quantiles = args.quantile and ",".join(args.quantile)
-    questions = Questions.read(settings.pop("eps", None), args.mean, quantiles, args.expect or ())
+    questions = take_questions(settings, args)
     method = ",".join(args.method or ["pessimistic"])
     with workers(args) as executor:
         plan = Plan.of(algorithms, settings, method, **_options(algorithms, args, executor))
@@ -166,11 +167,10 @@ def _text(title: str, sweep: Sweep, single: bool, args: Namespace) -> list[str]:
     if not single:
         return [title, sweep.table().render("text", args.digits, args.exact)]
     (answer,) = sweep.answers
-    figures = {f"Q({number_text(eps)})": Q for eps, Q in zip(sweep.eps, answer.Q, strict=True)}
     return [
         f"{title}; {sweep.methods[0]} method",
         *(
             f"{name} = {decimal_and_fraction(value, args.digits, args.exact)}"
-            for name, value in (figures | answer.summary).items()
+            for name, value in answer.named(sweep.eps).items()
         ),
     ]

@@ -22,7 +22,7 @@ from exactbounds.laws.matrix.orbits import Q_by_algorithm_orbits, Q_by_split_orb
 from exactbounds.laws.matrix.routes import EXACT_SECONDS
 from exactbounds.matrices.graph import INFERIORITIES, Graph
 from exactbounds.matrices.symmetry import Cycles, Symmetry
-from exactbounds.output_files import check_output, write_whole
+from exactbounds.output_files import check_outputs, write_whole
 from exactbounds.printing.decimals import decimal_and_fraction, number_text, short_fraction
 from exactbounds.printing.tables import Cell, Table
 
@@ -86,8 +86,7 @@ def run(args: Namespace) -> Outcome:
 
 def _write_files(graph: Graph, args: Namespace) -> None:
     inputs = [str(split_words(args.words)[0])]
-    for path in filter(None, (args.dot, args.plot)):
-        check_output(path, inputs)
+    check_outputs([args.dot, args.plot], inputs)
     if args.plot:
         from exactbounds import plots
 

@@ -8,17 +8,17 @@ Example:
 
 from argparse import ArgumentParser, Namespace
 
-from exactbounds.cli.arguments import workers
+from exactbounds.cli.arguments import take_questions, workers
 from exactbounds.cli.matrix_files import (
     add_question_arguments,
+    interval_facts,
     matrix_and_ell,
     matrix_facts,
-    questions,
 )
 from exactbounds.cli.outcome import ExitCode, Outcome
 from exactbounds.errors import InputError
 from exactbounds.laws.matrix.enclosure import ENCLOSE_SECONDS, Enclosure, bracket, narrow_at
-from exactbounds.printing.decimals import decimal, decimal_and_fraction, number_text
+from exactbounds.printing.decimals import decimal, decimal_and_fraction
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,26 +30,21 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     matrix, ell, settings = matrix_and_ell(args, ["eps"])
-    eps, p = questions(args, settings)
-    if eps is None and (p is None or args.width is not None):
-        raise InputError(
-            "give eps=" + (", or ask for --quantile" if p is None else " with --width")
-        )
-    until = None if eps is None or args.width is None else narrow_at(eps, args.width)
+    questions = take_questions(settings, args)
+    if not any(questions):
+        raise InputError("give eps=, or ask for --quantile")
+    if args.width is not None and len(questions.eps) != 1:
+        raise InputError("give one eps= with --width")
+    until = None if args.width is None else narrow_at(questions.eps[0], args.width)
     with workers(args) as executor:
         found = bracket(
             matrix, ell, method=args.method, seconds=args.seconds, executor=executor, until=until
         )
     lines = [f"{matrix}: ell = {ell}; {found.method} method"]
     data: dict[str, object] = {**matrix_facts(matrix), "ell": ell, "method": found.method}
-    if eps is not None:
-        Q = found.Q(eps)
-        lines.append(_statement(f"Q({number_text(eps)})", Q))
-        data |= {"eps": eps, "low": Q.low, "high": Q.high}
-    if p is not None:
-        quantile = found.quantile(p)
-        lines.append(_statement(f"quantile({number_text(p)})", quantile))
-        data["quantile"] = {"p": p, **quantile._asdict()}
+    answer = questions.answer(found)
+    lines += [_statement(*figure) for figure in answer.named(questions.eps).items()]
+    data |= interval_facts(questions.eps, answer)
     code = ExitCode.DONE if until is None or until(found) else ExitCode.UNFINISHED
     return Outcome("\n".join(lines), data | {"exact": found.is_exact}, code)
 

@@ -12,10 +12,9 @@ Example:
 from argparse import ArgumentParser, Namespace
 
 from exactbounds import experiments, plots
-from exactbounds.cli.arguments import add_worker_options, workers
+from exactbounds.cli.arguments import add_format_options, add_worker_options, workers
 from exactbounds.cli.outcome import Outcome
 from exactbounds.errors import InputError, unknown_name
-from exactbounds.printing.tables import FORMATS
 
 _KEPT_BY_DEFAULT = "exactbounds-parts"
 _EXPERIMENTS = {  # the function, and the options that it takes
@@ -46,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--effort", type=float, help="uci: the effort of the rivals bound; default 1"
     )
-    parser.add_argument("--format", choices=FORMATS, help="print the table alone, in this format")
+    add_format_options(parser, "print the table alone, in this format")
     parser.add_argument("--plot", metavar="FILE", help="draw the figure: .pdf, .png, .svg or .tex")
     add_worker_options(parser)
 

@@ -10,6 +10,7 @@ import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
 from exactbounds.cli.outcome import ExitCode, Outcome, json_text
@@ -44,6 +45,7 @@ Example:
 `exactbounds COMMAND --help` says more. Every command takes --json.
 Exit codes: 0 done, 1 something is refuted, 2 bad input, 3 the work could not be finished."""
 
+_HELP = ("-h", "--help", "help")
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # 128 + the signal, as shells report them
 
 
@@ -54,32 +56,44 @@ class _Parser(ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit code."""
-    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
     try:
-        code = _answer(words)
-        sys.stdout.flush()
+        return _answer(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:  # from writing the answer
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
-        return _PIPE_CLOSED
-    return code
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        return _failure(f"cannot write the output: {error.strerror}", False, ExitCode.BAD_INPUT)
 
 
 def _answer(words: list[str]) -> int:
     try:
         outcome, as_json = _run(words)
-    except ExactboundsError as error:
-        print(f"exactbounds: {error}", file=sys.stderr)
-        if "--json" in words:
-            print(json_text({"error": str(error)}))
-        return ExitCode.UNFINISHED if isinstance(error, UnfinishedError) else ExitCode.BAD_INPUT
-    print(json_text(outcome.data) if as_json else outcome.text)
+    except BrokenPipeError:
+        raise
+    except (UnfinishedError, MemoryError) as error:
+        cause = "memory ran out" if isinstance(error, MemoryError) else error
+        return _failure(cause, "--json" in words, ExitCode.UNFINISHED)
+    except (ExactboundsError, OSError) as error:
+        return _failure(error, "--json" in words, ExitCode.BAD_INPUT)
+    print(json_text(outcome.data) if as_json else outcome.text, flush=True)
     return outcome.code
 
 
+def _failure(cause: object, as_json: bool, code: ExitCode) -> int:
+    print(f"exactbounds: {cause}", file=sys.stderr)
+    if as_json:
+        print(json_text({"error": str(cause)}), flush=True)
+    return code
+
+
 def _run(words: list[str]) -> tuple[Outcome, bool]:
-    if not words or words[0] in ("-h", "--help", "help"):
+    if len(words) > 1 and words[0] in (*_HELP, "--json"):  # either may come before the command
+        words = [*words[1:], "--help" if words[0] in _HELP else words[0]]
+    if not words or words[0] in _HELP:
         commands = "\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())
         return Outcome(_OVERVIEW.format(commands=commands), {}), False
     if words[0] == "--version":

@@ -5,15 +5,15 @@ from __future__ import annotations
 import sys
 import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from exactbounds.cli.arguments import add_worker_options, split_words, take_ell
+from exactbounds.cli.arguments import add_quantile_option, add_worker_options, split_words, take_ell
 from exactbounds.errors import InputError, unknown_name
-from exactbounds.exact.rationals import fraction, rational
 
 if TYPE_CHECKING:
+    from exactbounds.experiments.sweeps import Answer
     from exactbounds.matrices.error_matrix import ErrorMatrix
 
 
@@ -77,15 +77,13 @@ def add_question_arguments(parser: ArgumentParser) -> None:
     )
     methods = "pessimistic (default), optimistic, randomized or largest-delta"
     parser.add_argument("--method", default="pessimistic", help=methods)
-    parser.add_argument("--quantile", metavar="P", help="the largest eps with Q >= 1 - P")
+    add_quantile_option(parser)
     add_matrix_options(parser)
     add_worker_options(parser)
 
 
-def questions(args: Namespace, settings: dict[str, str]) -> tuple[Fraction | None, Fraction | None]:
-    """eps and the quantile's p, checked before the work starts."""
-    eps = fraction(rational(settings["eps"], "eps")) if "eps" in settings else None
-    p = None if args.quantile is None else fraction(rational(args.quantile, "--quantile"))
-    if p is not None and not 0 < p < 1:
-        raise InputError(f"need 0 < p < 1, but --quantile is {args.quantile}")
-    return eps, p
+def interval_facts(eps: Sequence[Fraction], answer: Answer) -> dict[str, object]:
+    """For --json: the keys of `compute`, with an interval in place of each number."""
+    summary = {name: interval._asdict() for name, interval in answer.summary.items()}
+    rows = [{"eps": e, "Q": Q._asdict(), **summary} for e, Q in zip(eps, answer.Q, strict=True)]
+    return {"rows": rows} if len(rows) > 1 else next(iter(rows), summary)

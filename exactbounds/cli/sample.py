@@ -8,21 +8,22 @@ Example:
 
 from argparse import ArgumentParser, Namespace
 
-from exactbounds.cli.arguments import workers
+from exactbounds.cli.arguments import take_questions, workers
 from exactbounds.cli.matrix_files import (
     add_question_arguments,
+    interval_facts,
     matrix_and_ell,
     matrix_facts,
-    questions,
 )
 from exactbounds.cli.outcome import Outcome
 from exactbounds.laws.matrix.sampling import DEFAULT_SPLITS, sample
-from exactbounds.printing.decimals import decimal, number_text
+from exactbounds.printing.decimals import decimal
 
 
 def configure(parser: ArgumentParser) -> None:
     add_question_arguments(parser)
     add = parser.add_argument
+    add("--mean", "--eof", action="store_true", default=True, help="the mean (always given)")
     add("--splits", default=DEFAULT_SPLITS, metavar="N", help="how many (default %(default)s)")
     add("--seed", type=int, default=0, metavar="N", help="of the random splits (default 0)")
     add("--confidence", default="0.95", metavar="P", help="of each interval (default 0.95)")
@@ -30,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     matrix, ell, settings = matrix_and_ell(args, ["eps"])
-    eps, p = questions(args, settings)
+    questions = take_questions(settings, args)
     options = {name: vars(args)[name] for name in ("method", "splits", "seed", "confidence")}
     with workers(args) as executor:
         found = sample(matrix, ell, executor=executor, **options)
@@ -41,13 +42,6 @@ def run(args: Namespace) -> Outcome:
     ]
     data: dict[str, object] = {**matrix_facts(matrix), "ell": ell, "method": found.law.method}
     data |= {"splits": found.splits, "seed": args.seed, "confidence": found.confidence}
-    if eps is not None:
-        Q = found.Q(eps)
-        lines.append(f"Q({number_text(eps)}) ~ {Q}")
-        data |= {"eps": eps, "estimate": Q.value, "low": Q.low, "high": Q.high}
-    if p is not None:
-        quantile = found.quantile(p)
-        lines.append(f"quantile({number_text(p)}) ~ {quantile}")
-        data["quantile"] = {"p": p, **quantile._asdict()}
-    mean = found.eof()
-    return Outcome("\n".join([*lines, f"mean ~ {mean}"]), data | {"mean": mean._asdict()})
+    answer = questions.answer(found)
+    lines += [f"{name} ~ {estimate}" for name, estimate in answer.named(questions.eps).items()]
+    return Outcome("\n".join(lines), data | interval_facts(questions.eps, answer))

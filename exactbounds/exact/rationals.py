@@ -127,5 +127,5 @@ def _decimal(match: re.Match[str], name: str) -> mpq:
 
 
 def _shown(value: object) -> str:
-    text = repr(value)
+    text = str(value) if isinstance(value, mpq) else repr(value)
     return text if len(text) <= 60 else text[:57] + "..."

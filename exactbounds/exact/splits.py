@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from math import gcd, isfinite, isqrt
 from typing import NamedTuple
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactbounds.errors import InputError
 from exactbounds.exact.rationals import integer, rational
@@ -24,7 +24,8 @@ class Splits(NamedTuple):
         """From a user's numbers, which must leave neither part empty."""
         splits = cls(integer(L, "L"), integer(ell, "ell"))
         if not 1 <= splits.ell < splits.L:
-            raise InputError(f"need 1 <= ell <= L - 1, but L = {splits.L} and ell = {splits.ell}")
+            facts = f"L = {mpz(splits.L)} and ell = {mpz(splits.ell)}"
+            raise InputError(f"need 1 <= ell <= L - 1, but {facts}")
         return splits
 
     @staticmethod
@@ -74,9 +75,7 @@ class Splits(NamedTuple):
 
         If every algorithm's number of errors lies in `errors`, saying so saves calls of Q.
         """
-        level = 1 - rational(p, "p")
-        if not 0 < level < 1:
-            raise InputError(f"need 0 < p < 1, but p = {1 - level}")
+        level = 1 - checked_level(p)
         unit, aim = self.ell * self.k, normal_score(level)
         low, high = -unit, unit  # in units of 1/(ell k); the answer is one of low..high
         spread = isqrt((errors[0] if errors else self.L // 4) * unit) + self.ell  # of unit delta
@@ -96,6 +95,14 @@ class Splits(NamedTuple):
         if errors is None or errors[_FEW_COUNTS:]:
             return -direction * x % gcd(self.ell, self.L)
         return min(direction * (n * self.ell - x) % self.L for n in errors)
+
+
+def checked_level(p: object) -> mpq:
+    """The p of a quantile."""
+    level = rational(p, "p")
+    if not 0 < level < 1:
+        raise InputError(f"need 0 < p < 1, but p = {level}")
+    return level
 
 
 def _next_try(tried: list[tuple[int, float]], middle: int, spread: int) -> int:

@@ -83,8 +83,8 @@ def grid(settings: Mapping[str, object], known: Mapping[str, int]) -> list[dict[
         value = compiled(formulas.pop(name))
         for point in points:
             at = {s: {**known, **point}[spelling[name_key(s)]] for s in value.symbols}
-            facts = ", ".join(f"{symbol} = {number}" for symbol, number in at.items())
-            point[name] = integer(str(value(at)), f"{name} = {settings[name]} at {facts}")
+            facts = ", ".join(f"{symbol} = {mpq(number)}" for symbol, number in at.items())
+            point[name] = integer(mpq(value(at)), f"{name} = {settings[name]} at {facts}")
         spelling[name_key(name)] = name
     return [{name: point[name] for name in settings} for point in points]
 

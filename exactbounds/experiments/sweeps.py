@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exactbounds.claims.tree import name_key
 from exactbounds.errors import InputError, unknown_name
 from exactbounds.exact.rationals import fraction
-from exactbounds.exact.splits import Splits
+from exactbounds.exact.splits import Splits, checked_level
 from exactbounds.experiments.ranges import check_points, grid, values_of
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
 from exactbounds.laws.law import METHODS, Law
 from exactbounds.parallel import map_parts
-from exactbounds.printing.decimals import decimal
+from exactbounds.printing.decimals import decimal, number_text
 from exactbounds.printing.tables import Cell, Table
 
 if TYPE_CHECKING:
@@ -35,14 +35,12 @@ class Questions(NamedTuple):
     @classmethod
     def read(cls, eps: object, mean: bool, quantiles: object, expect: Sequence[str]) -> Questions:
         """From a user's values; None asks for nothing."""
-        levels = (
-            [] if setting is None else list(map(fraction, values_of(setting, name)))
-            for setting, name in ((eps, "eps"), (quantiles, "p"))
-        )
-        return cls(next(levels), mean, next(levels), expect)
+        thresholds = [] if eps is None else values_of(eps, "eps")
+        levels = [] if quantiles is None else map(checked_level, values_of(quantiles, "p"))
+        return cls(list(map(fraction, thresholds)), mean, list(map(fraction, levels)), expect)
 
-    def answer(self, law: Law) -> Answer:
-        """Put them to a law, which shares its work between them."""
+    def answer(self, law: Any) -> Answer:
+        """Put them to a law, a sample or a bracket, which shares its work between them."""
         summary = {"eof": law.eof()} if self.mean else {}
         summary |= {f"quantile {decimal(p, 15)}": law.quantile(p) for p in self.quantiles}
         summary |= {f"mean of {text}": law.expect(text) for text in self.expect}
@@ -52,8 +50,13 @@ class Questions(NamedTuple):
 class Answer(NamedTuple):
     """Q at each eps, and the figures that do not depend on eps, by name."""
 
-    Q: list[Fraction]
-    summary: dict[str, Fraction]
+    Q: list[Any]
+    summary: dict[str, Any]
+
+    def named(self, eps: Sequence[Fraction]) -> dict[str, Any]:
+        """Every figure under the name that it is printed with."""
+        tails = {f"Q({number_text(each)})": Q for each, Q in zip(eps, self.Q, strict=True)}
+        return tails | self.summary
 
 
 class Plan(NamedTuple):

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix
 
 MAX_MATRIX_CELLS = 50_000_000
+MAX_PARAMETER_DIGITS = 1000
+
+_TOO_LARGE = 10**MAX_PARAMETER_DIGITS
 
 
 class Family:
@@ -82,6 +85,8 @@ class Family:
         self.is_numeric = len(numbers) == len(values) and all(
             name in numbers for name in self.description.parameters
         )
+        if max(map(abs, numbers.values()), default=0) >= _TOO_LARGE:
+            raise LimitError(f"a parameter is past the limit of {MAX_PARAMETER_DIGITS:,} digits")
         if numbers.get("layers", 0) < 0:
             raise InputError(f"need layers >= 0, but layers = {numbers['layers']}")
         if numbers.get("L", 1) < 1:

@@ -12,6 +12,8 @@ from exactbounds.laws.law import checked_method
 if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix
 
+_HINTS = {"eps": "; call Q(eps) on it", "k": "; give ell = L - k", "l": "; did you mean ell?"}
+
 
 def overfitting(
     algorithms: Family | ErrorMatrix,
@@ -31,12 +33,14 @@ def overfitting(
     >>> overfitting(chain, ell=60).eof()
     Fraction(1, 61)
     """
+    known = () if isinstance(algorithms, Family) else ("seconds", "executor")
+    if strangers := options.keys() - known:
+        name = min(strangers)
+        raise InputError(f"this law takes no option {name}{_HINTS.get(name, '')}")
     if not isinstance(algorithms, Family):
         from exactbounds.laws.matrix import matrix_law
 
         return matrix_law(algorithms, ell, method, **options)
-    if options:
-        raise InputError(f"the law of a family takes no option {min(options)}")
     size = ell if ell is None or type(ell) is int else parameter_value(ell, "ell")
     if algorithms.is_numeric and isinstance(size, int):
         from exactbounds.laws.counted import counted_law

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from exactbounds.errors import InputError
+from exactbounds.errors import InputError, of_type
 
 Bits: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
@@ -156,7 +156,10 @@ def _rectangle(lines: Any, outer: str) -> NDArray[Any]:
     if hasattr(lines, "toarray"):  # a SciPy sparse matrix
         lines = lines.toarray()
     if isinstance(lines, str | bytes | Mapping | Set) or not isinstance(lines, Iterable):
-        raise InputError(f"expected the {outer}s of a matrix, in order; use read_matrix for a file")
+        raise InputError(
+            f"expected the {outer}s of a matrix, in order; "
+            "use read_matrix() for a file, and family() for a name"
+        )
     if not hasattr(lines, "__array__"):
         lines = [list(line) if isinstance(line, str) else line for line in lines]
         lengths = [len(line) if hasattr(line, "__len__") else 1 for line in lines]
@@ -183,7 +186,8 @@ def _labels(table: Any) -> Iterable[object] | None:
 
 
 def _names(names: Iterable[object] | None, D: int) -> tuple[str, ...]:
-    texts = tuple(map(str, range(D) if names is None else names))
+    listed = of_type(range(D) if names is None else names, Iterable, "names", "a list")
+    texts = tuple(map(str, listed))
     if len(texts) != D:
         raise InputError(f"there are {D} algorithms, but {len(texts)} names")
     return texts

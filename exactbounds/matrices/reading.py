@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from exactbounds.errors import ExactboundsError, InputError
+from exactbounds.errors import ExactboundsError, InputError, of_type
 from exactbounds.matrices.error_matrix import ErrorMatrix
 from exactbounds.matrices.layout import find_layout
 from exactbounds.matrices.sheets import check_size, choose_table, read_bytes, read_sheet
-from exactbounds.output_files import AnyPath
+from exactbounds.output_files import AnyPath, as_path
 from exactbounds.prover.time_limit import last_within
 
 _MATLAB_SECONDS = 120
@@ -43,7 +43,9 @@ def read_matrix(
     >>> A.names, A.tolist()
     (('tree', 'forest'), [[1, 0], [0, 0]])
     """
-    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    for name, choice in ("header", header), ("row_names", row_names):
+        of_type(choice, bool | np.bool_ | None, name, "True, False or None")
+    suffix = Path(as_path(path).name.lower().removesuffix(".gz")).suffix
     if suffix not in (".npy", ".mat"):
         bits, columns, rows = find_layout(read_sheet(path, table), header, row_names)
         return ErrorMatrix(bits.T, rows) if transpose else ErrorMatrix(bits, columns)

@@ -10,11 +10,10 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from exactbounds.errors import InputError, LimitError, unknown_name
-from exactbounds.output_files import AnyPath
+from exactbounds.output_files import AnyPath, as_path
 
 MAX_FILE_BYTES = 1 << 28
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "?", "-"})
@@ -72,7 +71,7 @@ def read_sheet(path: AnyPath, table: str | None = None) -> Sheet:
 def read_bytes(path: AnyPath) -> bytes:
     """The content of a file, unpacked if its name ends in .gz."""
     try:
-        with (gzip.open if Path(path).suffix.lower() == ".gz" else open)(path, "rb") as file:
+        with (gzip.open if as_path(path).suffix.lower() == ".gz" else open)(path, "rb") as file:
             content: bytes = file.read(MAX_FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(

@@ -1,10 +1,9 @@
 """Charts as files, in the format that the suffix names."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from exactbounds.errors import InputError, import_extra
-from exactbounds.output_files import AnyPath, check_output, write_whole
+from exactbounds.output_files import AnyPath, as_path, check_output, write_whole
 from exactbounds.plots.chart import Chart
 
 SUFFIXES = (".pdf", ".png", ".svg", ".tex")
@@ -35,7 +34,7 @@ def save(charts: Chart | Sequence[Chart], path: AnyPath) -> None:
 
 
 def _suffix(path: AnyPath) -> str:
-    suffix = Path(path).suffix.lower()
+    suffix = as_path(path).suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"cannot draw {path}: the name must end in {', '.join(SUFFIXES)}")
     if suffix != ".tex":

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from exactbounds.claims.text import standard_name
 from exactbounds.claims.tree import FUNCTIONS, name_key
-from exactbounds.errors import InputError, unknown_name
+from exactbounds.errors import InputError, of_type, unknown_name
 from exactbounds.printing.escaping import GREEK, escape
 
 ARTICLE_WIDTH = 345
@@ -49,12 +49,14 @@ class Style:
     width: float = ARTICLE_WIDTH
 
     def __post_init__(self) -> None:
-        if self.binomial not in _BINOMIALS:
+        if str(self.binomial) not in _BINOMIALS:
             raise unknown_name("style", self.binomial, _BINOMIALS)
-        if self.language not in _WHERE:
+        if str(self.language) not in _WHERE:
             raise unknown_name("language", self.language, _WHERE)
         if not (isinstance(self.width, int | float) and self.width >= _NARROWEST):
             raise InputError(f"width must be at least {_NARROWEST} points, not {self.width!r}")
+        for option in "letters", "macros":
+            of_type(getattr(self, option), Mapping, option, "a dictionary from names to LaTeX")
         letters = {name_key(standard_name(str(name))): tex for name, tex in self.letters.items()}
         for name, tex in letters.items():
             if not (isinstance(tex, str) and tex.strip()):

@@ -86,7 +86,7 @@ def _run(path: Path, version: int) -> list[Statement]:
     sys.path.insert(0, str(path.parent))  # as under pytest, it may import its neighbours
     try:
         names = runpy.run_path(str(path))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         line = lines[-1] if lines else getattr(error, "lineno", 1)
@@ -97,7 +97,7 @@ def _run(path: Path, version: int) -> list[Statement]:
     return [statement for section in sections for statement in section.statements]
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: BaseException) -> str:
     return str(error) if isinstance(error, ExactboundsError) else f"{type(error).__name__}: {error}"
 
 

@@ -83,7 +83,7 @@ def test_an_experiment_on_two_processes(run, tmp_path):
         (["bounds", LIVER], "ell="),
         (["bounds", LIVER, "ell=30", "epsilon2=1"], "unknown setting"),
         (["bounds", LIVER, "ell=30", "--only", "rival"], "did you mean 'rivals'"),
-        (["bounds", "monotone-chain", "p=0.5"], "give L, m, D, ell"),
+        (["bounds", "monotone-chain", "--quantile", "0.5"], "give L, m, D, ell"),
         (["matrix", "data.csv", "-o", "data.csv"], "it is an input"),
         (["matrix", "data.csv", "-o", "errors.xlsx"], ".csv"),
         (["matrix", "data.csv", "--size", "5"], "--size does not go with"),

@@ -55,15 +55,15 @@ def test_describe_without_the_extra_gives_the_rest(run, monkeypatch):
 
 def test_enclose_a_small_matrix_exactly(run):
     code, facts = run("enclose", CYCLE, "ell=2", "eps=1/2", "--quantile", "0.25", "--json")
-    assert (code, facts["low"], facts["high"], facts["exact"]) == (0, "1/2", "1/2", True)
-    assert facts["quantile"] == {"p": "1/4", "low": "1/6", "high": "1/6"}
+    assert (code, facts["Q"], facts["exact"]) == (0, {"low": "1/2", "high": "1/2"}, True)
+    assert facts["quantile 0.25"] == {"low": "1/6", "high": "1/6"}
 
 
 def test_enclose_says_when_the_width_was_not_reached(capsys):
     case = REAL["walk-liver-276-512"]
     words = ["enclose", str(corpus.CASES / "real" / case["file"]), "ell=221", f"eps={case['eps']}"]
     assert main([*words, "--width", "0.1", "--seconds", "1e4", "--json"]) == 0
-    facts = json.loads(capsys.readouterr().out)
+    facts = json.loads(capsys.readouterr().out)["Q"]
     assert Fraction(facts["low"]) < Fraction(case["q"]) < Fraction(facts["high"])
     assert main([*words, "--width", "0.1", "--seconds", "1e-6"]) == 3
     assert "<= 1 (certain; width 0." in capsys.readouterr().out
@@ -72,7 +72,7 @@ def test_enclose_says_when_the_width_was_not_reached(capsys):
 def test_sample_says_that_it_is_sampled(run):
     code, text = run("sample", CYCLE, "ell=2", "eps=1/2", "--splits", "1e3")
     assert (code, text.count("(sampled; interval")) == (0, 2)
-    facts = run("sample", CYCLE, "ell=2", "eps=1/2", "--confidence", "0.9999", "--json")[1]
+    facts = run("sample", CYCLE, "ell=2", "eps=1/2", "--confidence", "0.9999", "--json")[1]["Q"]
     assert Fraction(facts["low"]) < Fraction(1, 2) < Fraction(facts["high"])
 
 

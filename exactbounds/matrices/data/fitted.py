@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from exactbounds.errors import InputError, import_extra
+from exactbounds.errors import InputError, import_extra, of_type
 from exactbounds.matrices.data.points import Floats, labelled_points, scaled
 from exactbounds.matrices.error_matrix import ErrorMatrix
 
@@ -27,6 +27,7 @@ def from_classifiers(models: Iterable[Any] | Mapping[Any, Any], X: Any, y: Any) 
     """
     if hasattr(models, "predict"):
         raise InputError("give a list of fitted classifiers, not one classifier")
+    of_type(models, Iterable, "models", "a list of fitted classifiers")
     named = dict(models.items() if isinstance(models, Mapping) else enumerate(models))
     if not named:
         raise InputError("the list of classifiers is empty")

@@ -12,7 +12,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.text import standard_name
 from exactbounds.claims.tree import Node, name_key
-from exactbounds.errors import InputError, UndefinedError, unknown_name
+from exactbounds.errors import InputError, UndefinedError, of_type, unknown_name
 from exactbounds.families.catalogue import CATALOGUE, catalogue_name, family
 from exactbounds.families.model import Family
 from exactbounds.laws.law import METHODS, checked_method
@@ -69,7 +69,7 @@ def question(
     """Read the arguments of `identify`."""
     node, hypotheses, _ = read_problem(formula, given, (), ())
     node, named_quantity = _without_left_side(node)
-    pinned = _pinned(letters or {})
+    pinned = _pinned(of_type(letters or {}, Mapping, "letters", 'a dictionary such as {"D": "p"}'))
     chosen = tuple(map(_family, _several(CATALOGUE if families is None else families, "family")))
     roles = {*_USUAL_LETTERS, *(name for one in chosen for name in one.parameters)}
     for role in pinned.values():

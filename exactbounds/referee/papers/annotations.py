@@ -14,6 +14,7 @@ from exactbounds.errors import InputError, unknown_name
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
 from exactbounds.laws.law import checked_method
+from exactbounds.output_files import is_same_file
 from exactbounds.referee.papers.parts import Block, Formula
 from exactbounds.tex.atoms import every_atom
 from exactbounds.tex.clauses import Clause
@@ -233,7 +234,7 @@ class _Targets:
 def file_named(name: str | Path, files: Sequence[str]) -> str:
     """The one file of the document that has this path, or this ending, with or without .tex."""
     wanted = [Path(name), Path(f"{name}.tex")]
-    found = [file for file in files if any(Path(file).resolve() == w.resolve() for w in wanted)]
+    found = [file for file in files if any(is_same_file(file, w) for w in wanted)]
     found = found or [
         f for f in files if any(Path(f).parts[-len(w.parts) :] == w.parts for w in wanted)
     ]
