@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -55,3 +56,11 @@ def test_the_links_of_a_page_lead_somewhere(page):
     text = BLOCK.sub("", page.read_text(encoding="utf-8"))
     for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]*)?\)", text):
         assert (page.parent / target).exists(), target
+
+
+def test_the_stated_limits_are_those_in_force():
+    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    rows = re.findall(r"\| ([\d,]+) \| `([\w.]+)\.(\w+)` \|", page)
+    assert len(rows) == page.count("` |\n")
+    for value, module, name in rows:
+        assert f"{getattr(import_module(f'exactbounds.{module}'), name):,.0f}" == value, name
