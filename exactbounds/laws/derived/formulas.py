@@ -54,9 +54,9 @@ class Formulas:
         """P[delta >= eps], for any rational eps."""
         return _overfitting(self.derivation.cells, _level(eps), self.derivation.sample)
 
-    def raw_Q(self, eps: object = None) -> Node:
+    def raw_Q(self) -> Node:
         """Q as the counting step gives it, before any sum is carried out."""
-        work, level = self.derivation, _level(eps)
+        work, level = self.derivation, _level(None)
         terms = (t.scaled(event(t.marks[0], t.marks[1], level, work.sample)) for t in work.raw)
         return share(terms, work.sample)
 

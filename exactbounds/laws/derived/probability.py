@@ -12,7 +12,7 @@ from operator import and_, or_
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.counting import Sample
-from exactbounds.prover.rewriting.atoms import opaque
+from exactbounds.prover.rewriting.atoms import opaque, polynomial
 from exactbounds.prover.rewriting.normal import collected
 from exactbounds.prover.rewriting.polynomials import (
     ONE,
@@ -35,6 +35,8 @@ def threshold(errors: Polynomial, eps: Node, sample: Sample) -> Node:
     """ell/L (errors - eps k): with at most this many training errors, delta >= eps."""
     share = sample.ell.tree / sample.L.tree
     margin = eps * (sample.L - sample.ell).tree
+    if not (known := polynomial(margin)).variables:
+        return share * (errors - known).tree
     return share * (errors.tree - margin if errors else -margin)
 
 

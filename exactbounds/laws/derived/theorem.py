@@ -168,7 +168,10 @@ def _caveat(verdict: Verdict) -> str:
 
 
 def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
-    """Derive the formulas, and give the prover `seconds` for each of the four claims."""
+    """Derive the formulas, and give the prover `seconds` for each of the four claims.
+
+    Q is stated at `eps`, if that is given, and proved for every eps.
+    """
     from exactbounds.prover.proving import prove
 
     work, Q, eof = formulas.derivation, formulas.Q(eps), formulas.eof()
@@ -177,7 +180,7 @@ def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
     claims = {
         "total": (summed_over(chances.whole, chances.ranges), tree.Num(1), []),
         "P": (chances.whole, raw_P, inside),
-        "Q": (Q, formulas.raw_Q(eps), []),
+        "Q": (formulas.Q(), formulas.raw_Q(), []),
         "eof": (eof, share(work.raw_mean, work.sample), []),
     }
     integers = {*formulas.parameters, *(each.name for each in chances.ranges)}
@@ -210,7 +213,11 @@ def _chances(formulas: Formulas) -> tuple[Chances, Node]:
         raw = share(work.at_layer(layer.name, raw=True), work.sample)
         return Chances(meaning, (tree.Symbol(layer.name),), (layer,), formulas.extra_errors()), raw
     members, whole = work.members, formulas.P()
-    meaning = "the chosen algorithm has these indices" if members.ranges else "it is chosen"
+    meaning = (
+        "the chosen algorithm has these indices"
+        if members.ranges
+        else "the one algorithm is chosen"
+    )
     meaning += " ({} is the position of its error in the block of {}, or 0)" * len(
         members.positions
     )
