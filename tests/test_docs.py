@@ -12,7 +12,9 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -64,3 +66,14 @@ def test_the_stated_limits_are_those_in_force():
     assert len(rows) == page.count("` |\n")
     for value, module, name in rows:
         assert f"{getattr(import_module(f'exactbounds.{module}'), name):,.0f}" == value, name
+
+
+def test_the_notebook_is_saved_without_outputs_and_runs(tmp_path):
+    notebook = nbformat.read(ROOT / "docs" / "tutorial.ipynb", as_version=4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    place = {"metadata": {"path": str(tmp_path)}}
+    NotebookClient(notebook, timeout=600, startup_timeout=300, resources=place).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    printed = "".join(output.get("text", "") for output in outputs)
+    assert "mean: 0.02" in printed
+    assert "union: 0.14" in printed

@@ -39,7 +39,7 @@ def split_words(words: Sequence[str]) -> tuple[str | None, dict[str, str]]:
 
 def take_ell(settings: dict[str, str], L: int) -> int:
     """Remove `ell=` or `k=`, a number or a formula in L, and give the size of the training set."""
-    sizes = {name: settings.pop(name) for name in ("ell", "k") if name in settings}
+    sizes: dict[str, str] = {name: settings.pop(name) for name in ("ell", "k") if name in settings}
     point, *others = grid(sizes, {"L": L})
     if others:
         raise InputError("give one size of the training set; only compute takes several")

@@ -11,6 +11,7 @@ Examples:
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -30,7 +31,7 @@ from exactbounds.cli.arguments import (
 from exactbounds.cli.compute import chosen_algorithms
 from exactbounds.cli.matrix_files import add_matrix_options, matrix_facts
 from exactbounds.cli.outcome import Outcome
-from exactbounds.errors import InputError, unknown_name
+from exactbounds.errors import InputError, UnfinishedError, unknown_name
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
 from exactbounds.printing.decimals import Rounding, decimal, number_text
@@ -85,7 +86,14 @@ def run(args: Namespace) -> Outcome:
         plots.check_path(args.plot, filter(None, [subject]))
     questions = _Questions(eps, levels or [Fraction(1, 2)])
     with workers(args) as executor:
-        found = _found(names, algorithms, ell, args.effort, executor)
+        try:
+            found = _found(names, algorithms, ell, args.effort, executor)
+        except UnfinishedError as error:
+            if args.only:
+                raise
+            print(f"exactbounds: truth and rivals are left out: {error}", file=sys.stderr)
+            cheap = [name for name in names if name not in ("truth", "rivals")]
+            found = _found(cheap, algorithms, ell, args.effort, executor)
     answers = {name: questions.answers(each) for name, each in found.items()}
     if args.plot:
         truth = found.pop("truth", None)

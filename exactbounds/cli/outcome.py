@@ -5,8 +5,6 @@ from enum import IntEnum
 from numbers import Rational
 from typing import NamedTuple
 
-from exactbounds.exact.rationals import fraction_text
-
 
 class ExitCode(IntEnum):
     """The exit codes."""
@@ -28,6 +26,8 @@ class Outcome(NamedTuple):
 def json_text(data: Mapping[str, object]) -> str:
     """One JSON document. A fraction becomes "p/q", and a tree its claim text."""
     import json
+
+    from exactbounds.exact.rationals import fraction_text
 
     def text(value: object) -> str:
         return fraction_text(value) if isinstance(value, Rational) else str(value)

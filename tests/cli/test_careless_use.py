@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from exactbounds.cli.main import COMMANDS
@@ -36,6 +37,7 @@ def test_a_failure_is_one_line_and_one_json_document(cli, command):
         ("compute single L=1e5000 m=1 ell=2 eps=0", "limit of 1,000 digits"),
         ("compute cube L=1e5000 ell=L/2 eps=0", "limit of 1,000 digits"),
         ("derive single m=1e5000", "limit of 1,000 digits"),
+        ("derive single eps=1/0", "1/0"),
         ("describe e.csv ell=1e5000", "ell <= L - 1"),
         ("compute single L=4 m=1 l=2 eps=0", "did you mean 'ell'"),
         ("compute e.csv ell=0.5 eps=0", "ell must be an integer, not 1/2"),
@@ -96,3 +98,11 @@ def test_lack_of_memory_is_unfinished_work(cli, monkeypatch):
 
     monkeypatch.setattr("exactbounds.cli.families.run", run)
     assert cli("families") == (3, "", "exactbounds: memory ran out\n")
+
+
+def test_bounds_leaves_out_what_a_wide_matrix_would_take_minutes_for(cli):
+    np.save("wide.npy", np.random.default_rng(0).random((1500, 30)) < 0.2)
+    done = cli("bounds wide.npy ell=L/2 --json")
+    assert (done.code, set(done.json["bounds"]) >= {"es", "sc"}) == (0, True)
+    assert "truth and rivals are left out" in done.err
+    assert cli("bounds wide.npy ell=L/2 --only rivals").code == 3

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family, parameter_value
@@ -134,4 +135,6 @@ def _level(eps: object) -> Node:
     level = tree.Symbol("eps") if eps is None else as_tree(eps)
     if tree.is_relation(level):
         raise InputError(f"eps must be a number or a symbol, not {level}")
+    if not tree.free_symbols(level):
+        compiled(level)({})  # refuses one with no value, such as 1/0
     return level

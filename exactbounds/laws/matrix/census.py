@@ -21,6 +21,7 @@ from exactbounds.laws.matrix.counter.columns import (
     ColumnCount,
     count_columns,
     load,
+    residue_work,
     rounded_up,
 )
 from exactbounds.laws.matrix.counter.native import MAX_BYTES
@@ -45,6 +46,7 @@ class Census:
         self.contest, self.executor = contest, executor
         self.counts: dict[int, ColumnCount] = {}
         self.work, self.lacks_memory = 0, False
+        self.least_work = residue_work(contest)
 
     @property
     def is_complete(self) -> bool:

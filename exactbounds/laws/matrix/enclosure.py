@@ -23,6 +23,7 @@ from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Tally
 from exactbounds.matrices.error_matrix import as_matrix
 from exactbounds.parallel import Deadline
+from exactbounds.printing.decimals import decimal
 from exactbounds.prover.time_limit import checked_seconds
 
 if TYPE_CHECKING:
@@ -40,6 +41,10 @@ class Enclosure(NamedTuple):
 
     low: Fraction
     high: Fraction
+
+    def __str__(self) -> str:
+        low, high = decimal(self.low, rounding="down"), decimal(self.high, rounding="up")
+        return f"{low} to {high} (certain)"
 
 
 class Bracket:
@@ -142,6 +147,8 @@ def bracket(
 ) -> Bracket:
     """What `enclose` finds, for every eps at once. The work ends early when `until` is true.
 
+    >>> print(bracket([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2).Q("1/2"))
+    0.833333 to 0.833334 (certain)
     >>> bracket([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2).quantile("1/2")
     Enclosure(low=Fraction(1, 2), high=Fraction(1, 2))
     """

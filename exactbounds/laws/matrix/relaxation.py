@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from math import inf
+from math import ceil, inf
 from typing import TYPE_CHECKING, Any
 
 from exactbounds.errors import InputError
 from exactbounds.exact.rationals import rational
 from exactbounds.exact.splits import Splits
-from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.contest import Contest, TooWideError
 from exactbounds.laws.matrix.routes import QUICK_WORK, exact_tally, quick_tally, start_census
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Tally
@@ -50,5 +50,10 @@ def upper_counts(
     if tally := quick_tally(contest, min(budget, QUICK_WORK)):
         return UpperCounts(contest, tally, True)
     census = start_census(contest, executor, Deadline(inf))
+    if census.least_work > max(budget, _WORK_PER_EFFORT):
+        raise TooWideError(
+            f"{contest.D} algorithms that disagree on {contest.n} objects need an effort of "
+            f"{ceil(census.least_work / _WORK_PER_EFFORT)} or more"
+        )
     census.spend(budget)
     return UpperCounts(contest, census.tally(), census.is_exact)

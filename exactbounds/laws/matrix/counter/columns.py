@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from math import inf, lcm
+from math import comb, inf, lcm
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +64,15 @@ def load() -> None:
     contest = Contest.of(ErrorMatrix([[0, 1], [1, 0]]), Splits(2, 1), "pessimistic")
     with announcing_compilation():
         count_columns(contest, 0.0, Deadline(inf), [0])
+
+
+def residue_work(contest: Contest) -> float:
+    """The work that even the loosest pass needs, in nanoseconds, if counts can outgrow a float."""
+    largest = comb(contest.n, min(contest.n // 2, contest.splits.k))
+    if largest < _LARGE_FLOAT:
+        return 0.0
+    primes = largest.bit_length() / _MODULUS_BOUND.bit_length()
+    return int(contest.cells(contest.errors).sum()) * primes * _NANOSECONDS_PER_CELL
 
 
 def rounded_up(values: Floats, roundings: int) -> Floats:
