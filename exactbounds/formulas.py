@@ -66,6 +66,8 @@ def _expression(name: str, *arguments: Any) -> Any:
     """The SymPy expression of this call, or None if no argument has a symbol."""
     if not any(_is_formula(value) and tree.free_symbols(as_tree(value)) for value in arguments):
         return None
+    if any(_is_formula(value) and tree.is_relation(as_tree(value)) for value in arguments):
+        raise InputError(f"an argument of {name} must be a number or an expression, not a relation")
     from exactbounds.symbolic import conversion, objects
 
     parts = (a if is_sympy(a) else conversion.to_sympy(as_tree(a)) for a in arguments)

@@ -27,6 +27,9 @@ SLIPS = {
     "executor must be": lambda: eb.sample(ROWS, 2, executor=4),
     "no option eps; call Q": lambda: eb.overfitting(ROWS, 2, eps="0.1"),
     "no option k; give ell": lambda: eb.overfitting(CHAIN, k=4),
+    "not a relation": lambda: eb.C("n > 0", 2),
+    "raw string.*column 1": lambda: eb.parse_latex("\frac{n}{k}"),
+    "raw string.*column 3": lambda: eb.parse_latex("n \times k"),
     "family.. for a name": lambda: eb.overfitting("monotone-chain", 2),
 }
 

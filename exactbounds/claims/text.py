@@ -181,7 +181,8 @@ class Parser:
 
     def _unexpected(self, wanted: str) -> ParseError:
         found = "the end" if self.next.kind == "end" else repr(self.next.text[:20])
-        return self.error(f"expected {wanted}, found {found}")
+        hint = " (LaTeX needs --latex, or parse_latex)" if self.next.text == "\\" else ""
+        return self.error(f"expected {wanted}, found {found}{hint}")
 
     def _as_relation(self, start: Token, node: Node) -> Node:
         if not tree.is_relation(node):

@@ -85,8 +85,7 @@ class Family:
         self.is_numeric = len(numbers) == len(values) and all(
             name in numbers for name in self.description.parameters
         )
-        if max(map(abs, numbers.values()), default=0) >= _TOO_LARGE:
-            raise LimitError(f"a parameter is past the limit of {MAX_PARAMETER_DIGITS:,} digits")
+        _within_limit(max(map(abs, numbers.values()), default=0))
         if numbers.get("layers", 0) < 0:
             raise InputError(f"need layers >= 0, but layers = {numbers['layers']}")
         if numbers.get("L", 1) < 1:
@@ -274,4 +273,10 @@ def _folded(node: Node, name: str) -> int | Node:
     value = compiled(node)({})
     if value != int(value):
         raise InputError(f"{name} must be an integer, not {value}")
-    return int(value)
+    return _within_limit(int(value))
+
+
+def _within_limit(number: int) -> int:
+    if abs(number) >= _TOO_LARGE:
+        raise LimitError(f"a parameter is past the limit of {MAX_PARAMETER_DIGITS:,} digits")
+    return number

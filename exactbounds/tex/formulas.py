@@ -1,5 +1,6 @@
 """One formula in LaTeX into the tree."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -27,6 +28,9 @@ from exactbounds.tex.vocabulary import RELATIONS
 
 _DELIMITERS = (SPACE, PARAGRAPH, "$", r"\[", r"\]", r"\(", r"\)")
 _PREAMBLE = "preamble"
+_ESCAPED_BY_PYTHON = re.compile(  # what is left of \frac or \times in a string that is not raw
+    r"[\a\x08\f\v](?=[a-z])|\r(?=ight|ho|floor|ceil)|\t(?=imes|frac|binom|ext|heta)|\n(?=eq\b)"
+)
 
 
 def parse_latex(latex: str, preamble: str = "") -> Node:
@@ -73,6 +77,9 @@ def _located(latex: str, preamble: str) -> Iterator[None]:
             raise InputError(f"expected text, not {type(text).__name__}")
         if len(text) > MAX_LENGTH:
             raise LimitError(f"the text is longer than the limit of {MAX_LENGTH:,} characters")
+        if lost := _ESCAPED_BY_PYTHON.search(text):
+            cause = 'a backslash has become a control character (write a raw string, r"...")'
+            raise ParseError(cause, text, lost.start())
     try:
         yield
     except TexError as error:
