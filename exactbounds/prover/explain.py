@@ -4,12 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
+from exactbounds.claims import tree
 from exactbounds.printing.escaping import escape
 from exactbounds.printing.latex import display, inline
 from exactbounds.printing.style import Style
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.limits import time_limit
-from exactbounds.prover.kernel.replaying import REPLAY_SECONDS, Event, Place, events, statement
+from exactbounds.prover.kernel.replaying import (
+    REPLAY_SECONDS,
+    Event,
+    Place,
+    Theorem,
+    events,
+    statement,
+)
 from exactbounds.prover.narration import Narrator, Words, goal_words, listed
 from exactbounds.prover.wording import Wording
 
@@ -39,23 +47,39 @@ def explain(certificate: object, latex: bool = False) -> str:
     >>> from exactbounds.prover.search import find_proof
     >>> claim = parse("Sum(i, (i, 1, n)) == n*(n + 1)/2")
     >>> print(explain(find_proof(claim, [parse("n >= 0")], frozenset(), 60).certificate))
-    Claim. Sum(i, (i, 1, n)) == n*(n + 1)/2, given n >= 0.
+    Claim. For integer n with n >= 0: Sum(i, (i, 1, n)) == n*(n + 1)/2.
     ...
-    2. Telescope in i: subtract the sum of the differences, which is 0, of (i - 1)*i*...
+    2. Telescope in i: subtract the sum of the differences, which is 0, of i*(i - 1)*...
     """
     theorem = statement(certificate)
     branches: _Branches = defaultdict(list)
     with time_limit(REPLAY_SECONDS):
         for event in events(certificate):
             branches[event.place[:-1]].append(event)
-    given: Words = [", given ", *listed(theorem.given)] if theorem.given else []
     paragraphs = [
-        Paragraph("Claim.", [theorem.claim, *given, "."]),
+        Paragraph("Claim.", _statement(theorem)),
         Paragraph("Proof.", [_CONVENTIONS if branches else "The hypotheses never hold."]),
         *_cases(branches),
         *_lemmas(branches),
     ]
     return "\n\n".join(map(_latex, paragraphs)) if latex else "\n".join(map(_text, paragraphs))
+
+
+def _statement(theorem: Theorem) -> Words:
+    symbols = tree.free_symbols(theorem.claim, *theorem.given)
+    words: Words = []
+    for kind, names in (
+        ("integer", symbols - theorem.rationals),
+        ("rational", symbols & theorem.rationals),
+    ):
+        if names:
+            words += [
+                f" and {kind} " if words else f"For {kind} ",
+                *listed(map(tree.Symbol, sorted(names))),
+            ]
+    if theorem.given:
+        words += [" with " if words else "If ", *listed(theorem.given)]
+    return [*words, ": " if words else "", theorem.claim, "."]
 
 
 def _cases(branches: _Branches) -> Iterator[Paragraph]:

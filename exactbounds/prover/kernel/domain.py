@@ -152,7 +152,7 @@ class Domain:
             else:
                 rest *= factor**power
         if wanted == SIGNS["!="]:
-            wanted &= self.signs(rest, rows)
+            wanted = wanted & self.signs(rest, rows) or wanted
         form = self.integer_form(rest)
         if form is None or wanted == SIGNS["!="]:
             return [], [Condition(rest, RELATIONS[wanted])]

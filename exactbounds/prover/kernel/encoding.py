@@ -13,7 +13,6 @@ from exactbounds.prover.kernel.limits import (
     MAX_BITS,
     MAX_DEGREE,
     MAX_INDICES,
-    MAX_MONOMIALS,
     CertificateError,
     check_size,
     check_time,
@@ -95,7 +94,6 @@ class Reader:
     def polynomial(self, data: object) -> Polynomial:
         """A polynomial, with the solved parameters replaced by their values."""
         table = typed(data, dict, "a polynomial")
-        check_size(len(table), MAX_MONOMIALS, "monomials")
         monomials = {self._monomial(key): _number(c) for key, c in table.items()}
         require(len(monomials) == len(table), "a polynomial has the same monomial twice")
         poly = Polynomial.build(monomials.items())

@@ -11,7 +11,7 @@ from exactbounds.errors import InputError, LimitError, UnfinishedError
 MAX_BITS = 1 << 20
 MAX_DEGREE = 2000
 MAX_FACTORED_DEGREE = 200
-MAX_MONOMIALS = 2_000_000
+MAX_POLYNOMIAL_BITS = 1 << 28
 MAX_TERMS = 20_000
 MAX_INDICES = 24
 

@@ -14,13 +14,16 @@ from exactbounds.prover.kernel.limits import (
     MAX_BITS,
     MAX_DEGREE,
     MAX_FACTORED_DEGREE,
-    MAX_MONOMIALS,
+    MAX_POLYNOMIAL_BITS,
     check_size,
     check_time,
 )
 
 Monomial: TypeAlias = tuple[tuple[str, int], ...]
 Operand: TypeAlias = "Polynomial | Affine | fmpq | int"
+
+_WORD = 128
+"""The bits that a monomial takes, apart from the digits of its coefficient."""
 
 
 @cache
@@ -61,7 +64,7 @@ class Polynomial:
         pairs = zip(self.ring, self.raw.degrees(), strict=True)
         return {name: int(degree) for name, degree in pairs if degree > 0}
 
-    @property
+    @cached_property
     def degree(self) -> int:
         """The total degree; 0 for every constant."""
         return max(0, int(self.raw.total_degree()))
@@ -114,19 +117,27 @@ class Polynomial:
         return Polynomial(self.ring, -self.raw)
 
     def __mul__(self, other: Operand) -> Polynomial:
+        other = polynomial(other)
         ring, a, b = self._beside(other)
-        _check_growth(int(a.total_degree() + b.total_degree()), len(ring), len(a) * len(b))
-        result = Polynomial(ring, a * b)
-        check_size(result.leading.height_bits(), MAX_BITS, "bits in a number")
-        return result
+        degree, bits = self.degree + other.degree, self._bits + other._bits
+        _check_growth(degree, len(ring), len(a) * len(b), bits)
+        return Polynomial(ring, a * b)
 
     __rmul__ = __mul__
 
     def __pow__(self, exponent: int) -> Polynomial:
-        bits = max((c.height_bits() for c in self.raw.coeffs()), default=1) + len(self.raw) - 2
-        check_size(bits * exponent, MAX_BITS, "bits in a number")
-        _check_growth(self.degree * exponent, len(self.ring), self._power_size(exponent))
+        if self._bits == self.degree == 0 and exponent > 2:  # 0, 1 or -1
+            return self ** (2 - exponent % 2)
+        degree, bits = self.degree * exponent, self._bits * exponent
+        check_size(bits, MAX_BITS, "bits in a number")
+        _check_growth(degree, len(self.ring), self._power_size(exponent), bits)
         return Polynomial(self.ring, self.raw**exponent)
+
+    @cached_property
+    def _bits(self) -> int:
+        """About the binary logarithm of the sum of the coefficients' sizes."""
+        heights = [c.height_bits() for c in self.raw.coeffs()]
+        return max(heights) - 1 + (len(heights) - 1).bit_length() if heights else 0
 
     def _power_size(self, exponent: int) -> int:
         return comb(exponent + len(self.raw) - 1, exponent) if self else 1
@@ -150,7 +161,8 @@ class Polynomial:
         ring = tuple(sorted({name for image in images.values() for name in image.ring}))
         spread = prod(images[name]._power_size(degree) for name, degree in self.degrees.items())
         degree = self.degree * max(image.degree for image in images.values())
-        _check_growth(degree, len(ring), len(self.raw) * spread)
+        bits = self._bits + self.degree * max(image._bits for image in images.values())
+        _check_growth(degree, len(ring), len(self.raw) * spread, bits)
         raws = [images.get(name, ZERO).inside(ring) for name in self.ring]
         return Polynomial(ring, self.raw.compose(*raws, ctx=_context(len(ring))))
 
@@ -213,8 +225,11 @@ def _factors(poly: Polynomial) -> tuple[fmpq, tuple[tuple[Polynomial, int], ...]
     return constant, tuple(sorted((Polynomial(poly.ring, raw), int(k)) for raw, k in factors))
 
 
-def _check_growth(degree: int, variables: int, monomials: int) -> None:
+def _check_growth(degree: int, variables: int, monomials: int, bits: int) -> None:
+    """Refuse a result by its estimated size. FLINT would abort the process if memory ran out."""
     check_time()
     check_size(degree, MAX_DEGREE, "as the degree of a polynomial")
-    if monomials > MAX_MONOMIALS:
-        check_size(comb(degree + variables, variables), MAX_MONOMIALS, "monomials")
+    check_size(bits, MAX_BITS, "bits in a number")
+    if monomials * (bits + _WORD) > MAX_POLYNOMIAL_BITS:
+        size = min(monomials, comb(degree + variables, variables)) * (bits + _WORD)
+        check_size(size, MAX_POLYNOMIAL_BITS, "bits in a polynomial")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from exactbounds.claims import tree
-from exactbounds.claims.text import parse
+from exactbounds.claims.text import parse, standard_name
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.prover.kernel.domain import Domain
@@ -81,7 +81,10 @@ def statement(certificate: object) -> Theorem:
     require(version == VERSION, f"this release reads only certificates of version {VERSION}")
     record(data, _FIELDS, "a certificate")
     claim, *given = map(_relation, [data["claim"], *typed(data["given"], list, "given")])
-    return Theorem(claim, tuple(given), _names(data["rationals"]))
+    rationals = _names(data["rationals"])
+    spellings = tree.twice_spelt([claim, *given, *map(tree.Symbol, sorted(rationals))])
+    require(not spellings, f"one symbol is spelt both as {' and as '.join(spellings)}")
+    return Theorem(claim, tuple(given), rationals)
 
 
 def events(certificate: Any) -> Iterator[Event]:
@@ -152,5 +155,6 @@ def _relation(text: object) -> Node:
 
 def _names(data: object) -> frozenset[str]:
     names = frozenset(typed(name, str, "a name") for name in typed(data, list, "a list of names"))
-    require(all(name.isidentifier() for name in names), "a name is not spelt like a symbol")
+    standard = all(name.isidentifier() and name == standard_name(name) for name in names)
+    require(standard, "a name is not spelt like a symbol")
     return names

@@ -311,7 +311,7 @@ def _linearise(goal: TermGoal, depth: object, guard: object, row: object) -> Seq
     return [*impossible, goal.about(terms)]
 
 
-_RULES: dict[str, tuple[Callable[..., Sequence[Goal]], Any, set[str]]] = {
+RULES: dict[str, tuple[Callable[..., Sequence[Goal]], Any, set[str]]] = {
     "split": (_split, Goal, {"condition"}),
     "floor": (_floor, Goal, {"top", "bottom"}),
     "absurd": (_absurd, Goal, {"parts"}),
@@ -337,8 +337,8 @@ _RULES: dict[str, tuple[Callable[..., Sequence[Goal]], Any, set[str]]] = {
 def apply_rule(goal: Goal, rule: str, arguments: dict[str, Any]) -> Sequence[Goal]:
     """The goals that are left after one step."""
     check_time()
-    if rule not in _RULES:
+    if rule not in RULES:
         raise CertificateError(f"unknown rule {rule[:40]!r}")
-    function, kind, fields = _RULES[rule]
+    function, kind, fields = RULES[rule]
     require(isinstance(goal, kind), "the rule does not apply to this kind of goal")
     return function(goal, **record(arguments, fields, "the step"))

@@ -30,7 +30,7 @@ from exactbounds.prover.search.sampling import (
     total,
 )
 from exactbounds.prover.search.splitting import has_index, narrow_domain_rows, undecided
-from exactbounds.prover.search.steps import Plan, Progress, followed, split, step, weight
+from exactbounds.prover.search.steps import Plan, Progress, followed, scaling, split, step, weight
 from exactbounds.prover.search.summation import by_telescoping
 
 _LONGEST_START = 8
@@ -239,6 +239,6 @@ def _plan(domain: Domain, earlier: Sequence[Predecessor], evidence: Evidence) ->
         *induction(domain, measure, shifts),
         *([split(measure - evidence.start)] if evidence.start else []),
         *(split(*condition) for condition in wanted if not domain.shows(condition)),
-        step("scale", factor=scale.expanded()),
+        *scaling(scale.expanded()),
         step("use", lemma=HYPOTHESIS, instances=instances),
     ]

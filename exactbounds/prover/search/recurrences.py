@@ -13,7 +13,7 @@ from exactbounds.prover.kernel.terms import Term
 from exactbounds.prover.search.positivity import nonnegative_parts
 from exactbounds.prover.search.ratios import Ratio, Shift, images, slope
 from exactbounds.prover.search.splitting import has_index, nonzero
-from exactbounds.prover.search.steps import Plan, deepest, parameters, split, step
+from exactbounds.prover.search.steps import Plan, deepest, parameters, scaling, split, step
 from exactbounds.prover.search.summation import directions
 from exactbounds.prover.search.telescoping import Ansatz, Telescoper, ansatz, solvable, telescoper
 
@@ -83,14 +83,14 @@ def _plans(goal: TermGoal, terms: Sequence[Term], shift: Shift, order: int) -> I
         return
     moves = [step("move", moves=found.moves(goal.domain))] if found.parts else []
     if not others:
-        yield [*splits, step("scale", factor=lead), *moves]
+        yield [*splits, *scaling(lead), *moves]
         return
     farthest = {name: amount * len(others) for name, amount in shift.items()}
     instances = [(Term(a), images(shift, t)) for t, a in enumerate(others, 1) if a != ZERO]
     yield [
         *induction(goal.domain, falling_rows(goal.domain, shift)[0], [farthest]),
         *splits,
-        step("scale", factor=lead),
+        *scaling(lead),
         step("use", lemma=HYPOTHESIS, instances=instances),
         *moves,
     ]

@@ -187,6 +187,14 @@ def long_sums(goal: TermGoal) -> Iterator[Plan]:
                 yield [step("unroll", width=width(row, goal.domain, WIDE, term.support))]
 
 
+def one_bounded_parameter(goal: TermGoal) -> Iterator[Plan]:
+    """With numbers for all symbols but one, whose range is finite, take each case by itself."""
+    own = [name for name in parameters(goal.domain) if not name.startswith("$")]
+    if len(own) <= 1 and goal.domain.rationals <= goal.domain.solved.keys():
+        yield from bounded_domain(goal)
+        yield from long_sums(goal)
+
+
 def bounded_domain(goal: Goal) -> Iterator[Plan]:
     """Halve the range of a row or a parameter that is bounded."""
     domain = goal.domain

@@ -10,7 +10,7 @@ from exactbounds.prover.kernel.encoding import encoded
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.limits import CertificateError
 from exactbounds.prover.kernel.normal_form import class_of
-from exactbounds.prover.kernel.polynomials import Operand, polynomial
+from exactbounds.prover.kernel.polynomials import ONE, Operand, Polynomial, polynomial
 from exactbounds.prover.kernel.rules import apply_rule
 from exactbounds.prover.kernel.terms import Term
 
@@ -41,6 +41,11 @@ def step(rule: str, **arguments: object) -> Step:
 def split(poly: Operand, relation: str = ">=") -> Step:
     """Go on where `poly relation 0`, and leave the other case on the side."""
     return step("split", condition=Condition(polynomial(poly), relation))
+
+
+def scaling(factor: Polynomial) -> Plan:
+    """Multiply the goal by a polynomial, unless that is 1."""
+    return [] if factor == ONE else [step("scale", factor=factor)]
 
 
 def move(term: Term, images: Sequence[Affine]) -> Step:

@@ -103,6 +103,7 @@ _FOR_EQUATIONS = (
 )
 _FOR_INEQUALITIES = (
     *_SIMPLIFY,
+    Method(splitting.one_bounded_parameter),
     Method(splitting.shadows),
     Method(splitting.parities),
     Method(_give_up_if_false),
