@@ -25,7 +25,7 @@ class Unjudged:
     status: Literal["definition", "skipped"]
     reason: str
     failed: bool = False
-    """Whether the reason is a `BadStatementError`."""
+    """Whether the input is at fault: a `BadStatementError`, or a missing part of a paper."""
 
     def __call__(self, seconds: float) -> Unjudged:
         return self

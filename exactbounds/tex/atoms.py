@@ -169,6 +169,11 @@ def paired(atoms: Iterable[Atom]) -> Atoms:
     return tuple(atom for level in levels for atom in level)
 
 
+def on_one_line(atoms: Iterable[Atom]) -> Atoms:
+    """The atoms with their brackets paired, and without rows, gaps or labels."""
+    return paired(atom for atom in atoms if atom.kind not in ("layout", "label"))
+
+
 def _side_of_bar(bar: Atom, levels: list[list[Atom]]) -> str:
     level = levels[-1]
     is_open = len(levels) > 1 and level[0].text == bar.text + "("

@@ -19,7 +19,7 @@ from exactbounds.tex.atoms import (
     paired,
     split,
 )
-from exactbounds.tex.vocabulary import DOTS, IN
+from exactbounds.tex.vocabulary import DOTS, IN, INDICATORS
 
 _PUNCTUATION = (",", ";", ".", ":")
 _LOOKAHEAD = 200
@@ -201,7 +201,8 @@ def _is_remark(atom: Atom) -> bool:
 
 def _unwrapped(run: list[Atom]) -> Iterator[Atoms | str]:
     """The clause, with a final remark such as `(n >= 0)` as a clause of its own."""
-    if run and _is_remark(run[-1]) and (len(run) == 1 or not run[-2].joins):
+    is_needed = len(run) > 1 and (run[-2].joins or run[-2].text in INDICATORS)
+    if run and _is_remark(run[-1]) and not is_needed:
         yield from [tuple(run[:-1])] * (len(run) > 1)
         yield "for"
         yield from _parts(run[-1].parts[0])

@@ -118,8 +118,12 @@ def symbol_name(letter: Atom) -> str:
 def as_definitions(clause: Clause) -> list[Definition]:
     """One definition for each right-hand side, if the clause is `name = ... = ...`."""
     sides, signs = split(clause.atoms, RELATIONS)
+    is_last_new = len(signs) > 1 and signs[-1].text in DEFINING and not Name.of(sides[-2])
+    is_last_new &= any(sign.text in ("<", "<=", ">", ">=") for sign in signs)
     if signs and signs[-1].text == "=:":
         sides.reverse()
+    elif is_last_new and (last := Name.of(sides[-1])) and not last.is_bare:  # s <= ... ≡ s_0
+        sides, signs = sides[:-3:-1], signs[-1:]
     head = Name.of(sides[0])
     if not head or not signs or not all(sides) or is_range(clause.atoms):
         return []

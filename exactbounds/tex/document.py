@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from exactbounds.tex.environments import DISPLAYS, environment
 from exactbounds.tex.expansion import Expander
 from exactbounds.tex.sources import Sources
 from exactbounds.tex.tokens import PARAGRAPH, Place, Stream, TexError, Token, fault, spelled
-from exactbounds.tex.typesetting import DISPLAYS, environment, prose
+from exactbounds.tex.typesetting import prose
 
 Role = Literal["text", "theorem", "corollary", "proof", "definition", "assumption", "remark"]
 
@@ -69,6 +70,9 @@ class Document:
 
     passages: list[Passage]
     faults: list[Token]
+    gaps: set[Place]
+    """The faults of the body that may hide formulas. A preamble may input TeX's own files."""
+    has_preamble: bool
     comments: list[Token]
     files: list[str]
     expander: Expander
@@ -84,7 +88,9 @@ def read_document(path: Path, encoding: str | None = None) -> Document:
     builder = _Builder(tokens[start:], expander.titles, sources.texts)
     passages = builder.run()
     faults = [token for token in tokens[:start] if token.kind == "fault"] + builder.faults
-    return Document(passages, faults, list(expander.comments), list(sources.texts), expander)
+    gaps = expander.gaps & {token.place for token in builder.faults}
+    comments, files = list(expander.comments), list(sources.texts)
+    return Document(passages, faults, gaps, start > 0, comments, files, expander)
 
 
 def _role(*names: str) -> Role | None:

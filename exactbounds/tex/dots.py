@@ -14,9 +14,11 @@ from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
 from exactbounds.errors import ExactboundsError
 from exactbounds.tex.atoms import Atom
-from exactbounds.tex.values import Value
+from exactbounds.tex.regions import Region
+from exactbounds.tex.values import Value, constant
 
 _FIRST_VALUES = range(5)
+_NOT_PLAIN = "the pattern of the dots is not plain"
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,13 @@ def filled(parts: Sequence[Value | Atom], kind: type[tree.Fold]) -> list[Value]:
             continue
         before = [each for each in done if isinstance(each, Node)]
         after = list(_leading_trees(waiting))
-        found = (
-            _fold(before, after, kind) if before and after and len(before) == len(done) else None
-        )
+        found = None
+        if before and len(before) == len(done) and after:
+            found = _fold(before, after, kind)
+        elif len(before) == len(done) > 1 and not waiting and kind is tree.Sum:
+            found = _open_sum(before, part)
         if not found:
-            raise part.error("the pattern of the dots is not plain")
+            raise part.error(_NOT_PLAIN)
         fold, shown_before, shown_after = found
         done[-shown_before:] = [fold]
         del waiting[:shown_after]
@@ -68,7 +72,7 @@ def _fold(
     for run, needed in _candidates(before, after[0], index):
         left = _matching(run, before[::-1], (Affine((), run.start - i) for i in count()))
         right = _matching(run, after, (run.end + i for i in count()))
-        if left < needed or not right or _breaks_pattern(before, left):
+        if left < needed or not right or _breaks_pattern(before, left, after[0]):
             continue
         return (
             kind(run.term, index, tree.number(run.start - left + 1), (run.end + right - 1).tree()),
@@ -78,14 +82,38 @@ def _fold(
     return None
 
 
-def _breaks_pattern(before: list[Node], taken: int) -> bool:
+def _open_sum(before: list[Node], dots: Atom) -> tuple[Node, int, int] | None:
+    """A sum with no last term, which runs until its binomials vanish. It takes in every term."""
+    index = tree.Symbol(tree.fresh_name("i", tree.free_symbols(*before)))
+    steps = Affine.of(index.name) - (len(before) - 1)
+
+    def general(earlier: Node, shown: Node) -> Node:
+        if earlier == shown:
+            return shown
+        if (form := as_affine(shown)) is not None and (step := constant(shown - earlier)):
+            return (form + steps * step).tree()
+        if not shown.children or len(earlier.children) != len(shown.children):
+            raise dots.error(_NOT_PLAIN)
+        return shown.rebuilt(map(general, earlier.children, shown.children))
+
+    term = general(_size(before[-2]), _size(before[-1]))
+    term = tree.number(-1) ** index * term if isinstance(before[1], tree.Neg) else term
+    run = _Run(term, index.name, 0, Affine())
+    if _matching(run, before, (Affine((), i) for i in count())) < len(before):
+        return None
+    whole = Region([index.name], [tree.compare(index, ">=", 0)], dots).folded(tree.Sum, term)
+    return whole, len(before), 0
+
+
+def _breaks_pattern(before: list[Node], taken: int, last: Node) -> bool:
     """Whether the term before the run looks like one of it, as 1 does in `1 + 2 + 4 + ... + 2n`."""
     if taken == len(before):
         return False
-    other, first = before[-taken - 1], before[-taken]
-    return tree.free_symbols(other) == tree.free_symbols(first) and type(_size(other)) is type(
-        _size(first)
-    )
+    other, first, last = _size(before[-taken - 1]), _size(before[-taken]), _size(last)
+    if type(other) is not type(first) or tree.free_symbols(other) != tree.free_symbols(first):
+        return False
+    arguments = zip(other.children, first.children, last.children, strict=False)
+    return not isinstance(first, tree.Call) or all(a == b for a, b, c in arguments if b == c)
 
 
 def _matching(run: _Run, terms: list[Node], positions: Iterator[Affine]) -> int:
@@ -131,20 +159,17 @@ def _sign_and_size(term: Node) -> tuple[Affine | None, Node]:
 def _by_places(earlier: Node | None, shown: Node, last: Node, index: str) -> _Run | None:
     """The run in which every place that differs moves by a constant step; by 1 if none is shown."""
     places: list[tuple[Affine, int, Affine]] = []
+    direction = _is_on_the_diagonal(shown) - _is_on_the_diagonal(last)
 
     def pattern(earlier: Node | None, shown: Node, last: Node) -> Node | None:
         if shown == last:
             return shown
         if (first := as_affine(shown)) is not None and (final := as_affine(last)) is not None:
-            if not (step := _step(earlier, first, final)):
+            if not (step := _step(earlier, first, final, direction)):
                 return None
             places.append((first, step, final - first))
             return tree.Symbol(f"#{len(places) - 1}")
-        if (
-            shown.rebuilt(last.children) != last
-            if len(shown.children) == len(last.children)
-            else True
-        ):
+        if len(shown.children) != len(last.children) or shown.rebuilt(last.children) != last:
             return None
         alike = earlier is not None and len(earlier.children) == len(shown.children)
         previous = earlier.children if earlier and alike else [None] * len(shown.children)
@@ -165,12 +190,17 @@ def _by_places(earlier: Node | None, shown: Node, last: Node, index: str) -> _Ru
     return _Run(tree.substitute(term, moved), index, start, length + start)
 
 
-def _step(earlier: Node | None, first: Affine, final: Affine) -> int:
+def _is_on_the_diagonal(term: Node) -> bool:
+    """Whether it is C(r, r), the least of the C(n, r) that are not 0."""
+    return isinstance(term, tree.Call) and term.name == "C" and term.args[0] == term.args[1]
+
+
+def _step(earlier: Node | None, first: Affine, final: Affine, direction: int) -> int:
     if earlier is not None and (previous := as_affine(earlier)) is not None:
         return 0 if (first - previous).terms else (first - previous).constant
     distance = final - first
     slopes = {slope for _, slope in distance.terms} or {1 if distance.constant > 0 else -1}
-    return slopes.pop() if slopes in ({1}, {-1}) else 0
+    return slopes.pop() if slopes in ({1}, {-1}) else direction
 
 
 def _divided(form: Affine, step: int) -> Affine | None:

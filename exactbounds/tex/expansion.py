@@ -12,6 +12,7 @@ from exactbounds.tex.sources import SUFFIXES, Sources
 from exactbounds.tex.tokens import (
     PARAGRAPH,
     SPACE,
+    Place,
     Stream,
     TexError,
     Token,
@@ -31,7 +32,7 @@ _KEPT = frozenset(
     \tableofcontents \begin{document} \end{document} \begin{equation} \end{equation}
     \begin{proof} \end{proof} \newtheorem \input \include \usepackage \documentclass""".split()  # noqa: SIM905
 )
-_NOT_CONDITIONALS = (r"\iff", r"\ifthenelse")
+_NOT_CONDITIONALS = (r"\iff", r"\ifthenelse", r"\iflanguage", r"\iftoggle", r"\ifbool", r"\ifdef")
 _TRUE = (r"\iftrue", r"\ifmmode")
 
 
@@ -46,6 +47,7 @@ class Expander:
     def __init__(self, sources: Sources | None = None) -> None:
         self.comments: list[Token] = []
         self.titles: dict[str, str] = {}  # of theorem-like environments, by name
+        self.gaps: set[Place] = set()  # the faults at which a file, or the rest of one, is not read
         self._sources = sources
         self._stream = Stream()
         self._macros: dict[str, Macro] = {}
@@ -193,7 +195,7 @@ class Expander:
                 return text
             level += _is_conditional(text) - (text == r"\fi")
         if first:
-            raise TexError(r"\fi is missing; the rest of the file is not read", first.place)
+            self._leave_gap(r"\fi is missing; the rest of the file is not read", first)
         return ""
 
     # Files
@@ -215,15 +217,19 @@ class Expander:
                     self._open(sources.read(path), str(path))
             return
         if not (path := sources.find(names, suffix, Path(caller))):
-            raise TexError(f"{command.text}{{{names}}}: there is no such file", command.place)
+            self._leave_gap(f"{command.text}{{{names}}}: there is no such file", command)
         callers = self._callers.get(caller, ())
         if path.resolve() in callers:
             cycle = " -> ".join(file.name for file in (*callers, path))
-            raise TexError(f"{command.text} goes round in a cycle: {cycle}", command.place)
+            self._leave_gap(f"{command.text} goes round in a cycle: {cycle}", command)
         self._callers[str(path)] = (*callers, path.resolve())
         if caller in self._packages:
             self._packages.add(str(path))
         self._open(sources.read(path), str(path))
+
+    def _leave_gap(self, cause: str, at: Token) -> NoReturn:
+        self.gaps.add(at.place)
+        raise TexError(cause, at.place)
 
     def _file_name(self, command: Token) -> str:
         tokens = []

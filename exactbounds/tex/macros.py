@@ -90,9 +90,13 @@ def _newenvironment(command: Token, stream: Stream, known: Lookup) -> Defined:
 
 
 def _document_command(command: Token, stream: Stream, known: Lookup) -> Defined:
-    name, signature = _name(command, stream), spelled(stream.argument(command)).replace(" ", "")
-    macro = Macro(tuple(stream.argument(command)), ((),) * len(signature))
-    return {name: macro} if set(signature) <= {"m"} else {}
+    name, kinds = _name(command, stream), Stream(stream.argument(command))
+    default = tuple(kinds.argument(command)) if kinds.accept("O") else None
+    count = int(default is not None)
+    while kinds.accept("m"):
+        count += 1
+    macro = Macro(tuple(stream.argument(command)), ((),) * count, default=default)
+    return {} if spelled(kinds.rest()) else {name: macro}
 
 
 def _def(command: Token, stream: Stream, known: Lookup) -> Defined:

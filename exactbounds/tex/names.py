@@ -20,6 +20,7 @@ SHAPES = {"C": (1, 1, 0), "H": (1, 2, 1), "h": (1, 2, 1)}
 """The built-in functions as the papers write them: subscripts, superscripts, arguments."""
 
 _FONTS_OF_SETS = ("_bb", "_cal", "_frak", "_sf")
+_FONTS_OF_C = ("C_sf", "C_vec", "C_cal")
 _LETTERS_OF_SETS = ("A", "B", "U", "V", "X", "Y", "Omega", "omega", "tau", "alpha")
 _LETTERS_OF_FUNCTIONS = ("f", "g", "phi", "psi", "Phi", "Psi", "Gamma")
 
@@ -27,6 +28,8 @@ _LETTERS_OF_FUNCTIONS = ("f", "g", "phi", "psi", "Phi", "Psi", "Gamma")
 def read(reader: Reader, atoms: Atoms) -> tuple[Value, Atoms, Atoms]:
     """The value of the name that starts the atoms, the power on it, and the atoms after it."""
     letter, rest = atoms[0], atoms[1:]
+    if letter.text in _FONTS_OF_C and letter.sub and letter.sup:
+        letter = replace(letter, text="C")
     brackets = ("()", "[]") if len(items(letter.sup)) > 1 else ("()",)
     bracket = rest[0] if rest and rest[0].is_group(*brackets) and not rest[0].sub else None
     if bracket and _may_be_applied(reader, letter, bracket):
@@ -157,6 +160,9 @@ def _symbol(reader: Reader, letter: Atom) -> Node:
     if letter.sub and _position(reader, letter) is None:
         label = [atom for atom in letter.sub if not atom.is_sign(",")]
         varying = letters(label) & {*reader.variables, *reader.bound}
+        if varying and letter.stem == "delta" and len(pair := items(letter.sub)) == 2:
+            first, second = (reader.number(item, letter) for item in pair)
+            return tree.Iverson(tree.compare(first, "==", second))  # Kronecker's
         if varying or not all(_is_label(atom) for atom in label):
             raise letter.error(f"{replace(letter, sup=())} is not defined by a formula")
     name = _name(reader, letter)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine
@@ -13,12 +14,13 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError
 from exactbounds.exact.rationals import rational
 from exactbounds.tex import dots, folds, names, relations, vectors
-from exactbounds.tex.atoms import Atom, Atoms, has_relation, items, lone
+from exactbounds.tex.atoms import Atom, Atoms, has_relation, items, lone, written
 from exactbounds.tex.definitions import Definition, Glossary, glossary_of
-from exactbounds.tex.values import Value, each, known_constraints
+from exactbounds.tex.values import Value, constant, each, known_constraints
 from exactbounds.tex.vocabulary import ABOUT_SETS, DOTS, FUNCTIONS, OF_SETS, TIMES
 
 MAX_STEPS = 200_000
+UNDEFINED = "is neither defined nor a command that can be read"
 
 
 @dataclass
@@ -142,6 +144,8 @@ class Reader:
             return folds.read(self.deeper(1), atoms)
         if first.is_sign("-"):
             return each(tree.Neg, self.deeper(1).product(atoms[1:], first)), ()
+        if indicator := relations.indicator(self, atoms):
+            return indicator
         if first.kind == "letter":
             value, power, rest = names.read(self, atoms)
         elif first.kind == "function":
@@ -150,28 +154,28 @@ class Reader:
             value, power, rest = self._primary(atoms), first.sup, atoms[1:]
         value = self.raised(value, power)
         if rest and rest[0].is_sign("!"):
-            if rest[1:] and rest[1].is_sign("!"):
-                raise rest[0].error("a double factorial cannot be read")
-            value = self.raised(each(lambda n: tree.call("factorial", n), value), rest[0].sup)
-            rest = rest[1:]
+            is_double = bool(rest[1:]) and rest[1].is_sign("!") and not rest[0].sup
+            product = _double_factorial if is_double else partial(tree.call, "factorial")
+            value = self.raised(each(product, value), rest[is_double].sup)
+            rest = rest[1 + is_double :]
         return value, rest
 
     def raised(self, base: Value, power: Atoms) -> Value:
         """The base under a superscript, if there is one. An underline makes a falling power."""
         if not power:
             return base
-        if (
-            falling := power[0].parts[0]
-            if lone(power, "built") and power[0].text == "underline"
-            else ()
-        ):
-            count = self.number(falling, power[0])
+        if written(power) == "+":
+            return each(lambda x: tree.call("Max", x, 0), base)
+        if lone(power, "built") and power[0].text == "underline":
+            count = self.number(power[0].parts[0], power[0])
             return each(lambda x: _falling_power(x, count), base)
         exponent = self.number(power, power[0])
         return each(lambda x: _power(x, exponent), base)
 
     def _primary(self, atoms: Atoms) -> Value:
         atom = atoms[0]
+        if atom.is_group("()", "[]") and written(atom.sub) == "+" and not atom.primes:
+            return self.raised(self._group(atom), atom.sub)
         if atom.kind in ("number", "group", "built") and (atom.sub or atom.primes):
             raise atom.error("a subscript or a prime can be read only on a letter")
         if atom.kind == "number":
@@ -181,6 +185,8 @@ class Reader:
             return self._group(atom)
         if atom.kind == "built" and atom.text == "cases":
             return relations.cases(self, atom)
+        if atom.text == "binomial" and len(items(atom.parts[1])) > 1:
+            return self._multinomial(atom)
         if atom.kind == "built" and atom.text in ("fraction", "binomial", "root"):
             parts = [self.value(part, atom) for part in atom.parts]
             if atom.text == "fraction":
@@ -189,20 +195,32 @@ class Reader:
             return each(lambda *args: tree.call(name, *args), *parts)
         raise atom.error(why_unread(atom))
 
+    def _multinomial(self, atom: Atom) -> Node:
+        left = self.number(atom.parts[0], atom)
+        factors = []
+        for item in items(atom.parts[1]):
+            factors.append(tree.call("C", left, size := self.number(item, atom)))
+            left -= size
+        if constant(left) != 0:
+            raise atom.error("the parts of the multinomial coefficient do not add up to the whole")
+        return tree.multiply(factors[:-1])
+
     def _group(self, group: Atom) -> Value:
         (inside,) = group.parts
+        if group.is_group("()") and lone(inside, "built") and inside[0].text == "stack":
+            return self.value((replace(inside[0], text="binomial"),), group)
         if group.is_group("||", "‖‖"):
             return names.in_bars(self, group)
         if group.is_group("[]") and relations.is_statement(inside):
             return tree.Iverson(relations.condition(self, inside, group))
         if len(items(inside)) > 1 or has_relation(inside):
             raise group.error(ABOUT_SETS if group.text == "{}" else f"{group} is not a number")
-        if group.is_group("()", "[]", "{}"):
+        if group.is_group("()", "[]", "{}") and not _is_integer_part(group):
             if group.text == "{}" and not any(atom.is_sign("+", "-") for atom in inside):
                 raise group.error("braces here may be a set or a fractional part")
             return self.value(inside, group)
-        if group.is_group("⌊⌋", "⌈⌉"):
-            name = "floor" if group.text == "⌊⌋" else "ceiling"
+        if group.is_group("⌊⌋", "⌈⌉", "[]"):
+            name = "ceiling" if group.text == "⌈⌉" else "floor"
             return each(lambda x: tree.call(name, x), self.value(inside, group))
         raise group.error(f"{group.text[0]} is closed by {group.text[1]}")
 
@@ -235,12 +253,14 @@ def why_unread(atom: Atom) -> str:
         return atom.text
     if atom.kind == "words":
         return f'the words "{atom.text}" stand where a number is needed'
+    if atom.text == "stack":
+        return "a column can be read only in round brackets, as a binomial"
     if atom.text in OF_SETS:
         return ABOUT_SETS
     if atom.text[0] in "()[]|‖⌊⌋⌈⌉" or atom.text in (r"\{", r"\}"):
         return "a bracket has no partner"
     if atom.text[0] == "\\" and not atom.is_relation:
-        return f"{atom.text} is neither defined nor a command that can be read"
+        return f"{atom.text} {UNDEFINED}"
     return f"{atom.text} cannot be read here"
 
 
@@ -274,6 +294,22 @@ def _power(base: Node, exponent: Node) -> Node:
 def _falling_power(base: Node, count: Node) -> Node:
     index = tree.fresh_name("i", tree.free_symbols(base))
     return tree.Product(base - tree.Symbol(index), index, tree.Num(0), count - 1)
+
+
+def _double_factorial(n: Node) -> Node:
+    index = tree.fresh_name("i", tree.free_symbols(n))
+    last = tree.call("floor", (n - 1) / 2)
+    return tree.Product(n - 2 * tree.Symbol(index), index, tree.Num(0), last)
+
+
+def _is_integer_part(group: Atom) -> bool:
+    """Whether it is like `[n/2]`, whose brackets would have nothing to group."""
+    (inside,) = group.parts
+    if group.text != "[]" or group.sup or any(atom.is_sign("+", "-") for atom in inside):
+        return False
+    if lone(inside, "built") and inside[0].text == "fraction":
+        return bool(lone(inside[0].parts[1], "number"))
+    return len(inside) > 2 and inside[-2].is_sign("/") and inside[-1].kind == "number"
 
 
 def _ends_argument(rest: Atoms) -> bool:

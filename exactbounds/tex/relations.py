@@ -28,6 +28,7 @@ from exactbounds.tex.vocabulary import (
     DOTS,
     IFF,
     IN,
+    INDICATORS,
     OF_SETS,
     RELATIONS,
 )
@@ -35,7 +36,7 @@ from exactbounds.tex.vocabulary import (
 if TYPE_CHECKING:
     from exactbounds.tex.reader import Reader
 
-_LEAST = {"N_bb": 1, "Z_bb_+": 0, "N_bb_0": 0}
+_LEAST = {"N_bb": 1, "Z_bb_+": 0, "N_bb_0": 0, "Z_bb_>=_0": 0, "Z_bb_>_0": 1}
 
 
 def is_statement(atoms: Atoms) -> bool:
@@ -43,6 +44,17 @@ def is_statement(atoms: Atoms) -> bool:
     logical = any(atom.is_sign("and", "or", "not") or atom.kind == "words" for atom in atoms)
     bracketed = len(atoms) == 1 and atoms[0].is_group("()") and is_statement(atoms[0].parts[0])
     return logical or bracketed or has_relation(atoms)
+
+
+def indicator(reader: Reader, atoms: Atoms) -> tuple[Node, Atoms] | None:
+    r"""The value of an `I[...]` or `\mathbb{1}_{...}` that starts the atoms, and the atoms left."""
+    sign = atoms[0]
+    if sign.kind != "letter" or sign.text not in INDICATORS or sign.sup:
+        return None
+    event, rest = (sign.sub, atoms[1:]) if sign.sub else (atoms[1:2], atoms[2:])
+    if (bracket := lone(event, "group")) and not (bracket.sub or bracket.sup):
+        event = bracket.parts[0]
+    return (tree.Iverson(condition(reader, event, sign)), rest) if is_statement(event) else None
 
 
 def condition(reader: Reader, atoms: Atoms, near: Atom) -> Node:

@@ -115,6 +115,11 @@ class Stream:
         """Read one token; the stream must not be empty."""
         return self._waiting.pop()
 
+    def rest(self) -> list[Token]:
+        """Read all the tokens that are left."""
+        rest, self._waiting = self._waiting[::-1], []
+        return rest
+
     def push(self, tokens: list[Token]) -> None:
         """Put tokens in front of the others."""
         self._waiting.extend(reversed(tokens))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from exactbounds.tex import environments
 from exactbounds.tex import vocabulary as known
 from exactbounds.tex.atoms import (
-    BROKEN_ROW,
     GAP,
     MAX_NESTING,
     ROW,
@@ -15,39 +15,22 @@ from exactbounds.tex.atoms import (
     Atom,
     Atoms,
     lone,
+    on_one_line,
     paired,
     split,
     written,
 )
 from exactbounds.tex.tokens import SPACE, Stream, TexError, Token, spelled
 
-DISPLAYS = frozenset(
-    name + star
-    for name in (
-        *("equation", "displaymath", "multline", "gather", "eqnarray", "dmath"),
-        *("align", "flalign", "alignat"),
-    )
-    for star in ("", "*")
-)
-_ROWS = DISPLAYS | {"aligned", "alignedat", "gathered", "split", "multlined"}
-_ONE_FORMULA = ("multline", "multline*", "multlined", "split")
-_TABLES = ("cases", "dcases", "array", "subarray")
-_WITH_COLUMNS = ("alignat", "alignat*", "alignedat", "array", "subarray")
-_ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}")
 _TOO_DEEP = f"the formula is nested deeper than the limit of {MAX_NESTING}"
 _DIGITS = tuple("0123456789")
-_PAIRS = {(":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): "!=", (r"\not", r"\in"): r"\notin"}
+_PAIRS = {(":", "="): ":=", ("=", ":"): "=:"}
+_LENGTH = re.compile(r"\s*[-+]?[\d.]+\s*[a-z]{2}")
 
 
 def typeset(tokens: Iterable[Token]) -> list[Atom]:
     """The atoms of a formula, with marks for its rows and gaps. Brackets are not yet paired."""
     return _Typesetter(tokens, 0).run()
-
-
-def environment(token: Token) -> tuple[str, str]:
-    """("begin" or "end", the name) for the token of an environment, else two empty strings."""
-    match = _ENVIRONMENT.fullmatch(token.text) if token.kind != "fault" else None
-    return (match[1], match[2]) if match else ("", "")
 
 
 class _Typesetter:
@@ -67,17 +50,11 @@ class _Typesetter:
             if token.text in ("_", "^", "'", "′"):
                 self._script(token)
             elif token.text in known.INFIX:
-                parts = (_plain(self.atoms), _plain(self._inner(self._rest())))
+                parts = (on_one_line(self.atoms), on_one_line(self._inner(self.stream.rest())))
                 self.atoms = [Atom("built", known.INFIX[token.text], token.place, parts)]
             else:
                 self.atoms += self._read(token)
         return self.atoms
-
-    def _rest(self) -> list[Token]:
-        rest = []
-        while self.stream:
-            rest.append(self.stream.pop())
-        return rest
 
     def _inner(self, tokens: Iterable[Token]) -> list[Atom]:
         return _Typesetter(tokens, self.depth + 1).run()
@@ -104,25 +81,28 @@ class _Typesetter:
         if text == "{":
             return self._braces(self.stream.until(("}",), token, long=True), token)
         if text in known.PARTS:
-            parts = (_plain(self._argument(token)), _plain(self._argument(token)))
+            parts = (on_one_line(self._argument(token)), on_one_line(self._argument(token)))
             return [Atom("built", known.PARTS[text], place, parts)]
         if text in known.DECORATIONS:
             return _decorated(self._argument(token), token)
         if text in known.UPRIGHT or text in known.UPRIGHT_SWITCHES:
             self.stream.accept("*")
-            name = self.stream.argument(token) if text in known.UPRIGHT else self._rest()
+            name = self.stream.argument(token) if text in known.UPRIGHT else self.stream.rest()
             return _upright(self._inner(name))
         if text in known.WORDS:
             return list(self._words(self.stream.argument(token), token))
         if text[1:] in known.FUNCTIONS:
             return [Atom("function", text[1:], place)]
-        if environment(token)[0] == "begin":
-            return self._environment(token, environment(token)[1])
+        if environments.environment(token)[0] == "begin":
+            return self._environment(token, environments.environment(token)[1])
         return layout if (layout := self._layout(token)) is not None else self._other(token)
 
     def _layout(self, token: Token) -> list[Atom] | None:
         """What a command of spacing or numbering leaves; None if the token is no such command."""
         text, stream = token.text, self.stream
+        if text in known.SIZES:
+            stream.accept(".")
+            return []
         if text in known.IGNORED:
             if text not in known.WIDE_SPACES or stream.sees("'", "^", "_"):
                 return []
@@ -133,9 +113,15 @@ class _Typesetter:
             stream.accept("*")
             size = spelled(stream.argument(token))
             return [Atom("layout", GAP, token.place)] * (text == r"\hspace" and "-" not in size)
+        if text in known.SKIPS and (length := _LENGTH.match(self._ahead(12))):
+            self._drop(length.end())
+            return []
+        if text == r"\rule":
+            stream.optional(token), stream.argument(token), stream.argument(token)
+            return []
         if text in (r"\quad", r"\qquad", "&"):
             return [Atom("layout", TAB if text == "&" else GAP, token.place)]
-        if text in (r"\\", r"\cr", r"\atop"):
+        if text in (r"\\", r"\cr"):
             stream.accept("*")
             if stream.sees("["):
                 stream.optional(token)
@@ -143,20 +129,29 @@ class _Typesetter:
         if text == r"\label":
             return [Atom("label", spelled(stream.argument(token)), token.place)]
         if text in (r"\eqno", r"\leqno"):
-            return [atom for atom in self._inner(self._rest()) if atom.kind == "label"]
+            return [atom for atom in self._inner(self.stream.rest()) if atom.kind == "label"]
         return None
 
     def _other(self, token: Token) -> list[Atom]:
         text, stream = token.text, self.stream
-        if text in (r"\left", r"\right"):
+        if text in (r"\left", r"\right", r"\mleft", r"\mright"):
             bracket = spelled(stream.argument(token))
             sign = known.SIGNS.get(bracket, bracket)
-            side = "()"[text == r"\right"] * (sign in ("|", "‖"))
+            side = "()"[text.endswith("right")] * (sign in ("|", "‖"))
             return [Atom("sign", sign + side, token.place)] * (sign not in (".", ""))
+        if text == r"\genfrac":
+            left, right, rule, _ = (spelled(stream.argument(token)) for _ in range(4))
+            is_binomial = (left, right) == ("(", ")") and re.fullmatch("0[a-z]*", rule)
+            if is_binomial or not left + right + rule:
+                return self._read(token._replace(text=r"\binom" if left else r"\frac"))
+        if text == r"\cases":
+            return environments.arranged(
+                self._inner(environments.with_words(stream.argument(token))), token, "cases", None
+            )
         if text == r"\sqrt":
             if stream.optional(token):
                 return [Atom("fault", "only square roots can be read", token.place)]
-            return [Atom("built", "root", token.place, (_plain(self._argument(token)),))]
+            return [Atom("built", "root", token.place, (on_one_line(self._argument(token)),))]
         if text in (r"\stackrel", r"\overset", r"\underset"):
             note, under = written(self._argument(token)), self._argument(token)
             defines = re.search("def|df|Delta|triangle|опр", note) and written(under) == "="
@@ -167,7 +162,10 @@ class _Typesetter:
                 self._argument(token)
             return inside
         if text == r"\underline":
-            return [Atom("built", "underline", token.place, (_plain(self._argument(token)),))]
+            return [Atom("built", "underline", token.place, (on_one_line(self._argument(token)),))]
+        if text == r"\mathchoice":
+            in_display, *_ = (stream.argument(token) for _ in range(4))
+            return self._braces(in_display, token)
         if text == r"\textcolor":
             stream.argument(token)
         if text in known.TRANSPARENT or text in (r"\substack", r"\textcolor"):
@@ -179,6 +177,9 @@ class _Typesetter:
         for (first, second), both in _PAIRS.items():
             if text == first and self.stream.accept(second):
                 return Atom("sign", both, token.place)
+        after = self._ahead(1) if text == r"\not" else ""
+        if negated := known.NEGATED.get(known.SIGNS.get(after, after)):
+            return Atom("sign", negated, self.stream.pop().place)
         while text in (".", known.DOTS) and self.stream.sees("."):
             self.stream.pop()
             text = known.DOTS
@@ -201,23 +202,36 @@ class _Typesetter:
 
     def _goes_on(self, pattern: str, separator: int) -> bool:
         """If the next tokens match, drop this many of them."""
-        ahead = [self.stream.pop() for _ in range(5) if self.stream]
-        found = re.match(pattern, "".join(token.text for token in ahead))
-        self.stream.push(ahead[separator:] if found else ahead)
+        found = re.match(pattern, self._ahead(5))
+        self._drop(separator if found else 0)
         return bool(found)
+
+    def _ahead(self, count: int) -> str:
+        ahead = [self.stream.pop() for _ in range(count) if self.stream]
+        self.stream.push(ahead)
+        return "".join(token.text for token in ahead)
+
+    def _drop(self, count: int) -> None:
+        for _ in range(count):
+            self.stream.pop()
 
     def _braces(self, tokens: list[Token], opening: Token) -> list[Atom]:
         """Braces are invisible in print, so they group only under a script or after a slash."""
         atoms = self._inner(tokens)
         while self.stream.sees(SPACE, r"\limits", r"\nolimits"):
             self.stream.pop()
-        whole = Atom("group", "()", opening.place, (_plain(atoms),))
+        whole = Atom("group", "()", opening.place, (on_one_line(atoms),))
         inside = whole.parts[0]
+        if not tokens and [str(atom) for atom in self.atoms[-1:]] in (["C"], ["H"], ["h"]):
+            return []  # `C{}_n^k` has its scripts on the C
         if not self.stream.sees("_", "^"):
             divides = self.atoms and self.atoms[-1].is_sign("/") and len(inside) > 1
             return [whole] if divides and not any(atom.joins for atom in inside) else atoms
         if len(inside) > 1 and all(atom.is_fold for atom in inside) and self.stream.accept("_"):
-            return [*inside, Atom("group", "[]", opening.place, (_plain(self._argument(opening)),))]
+            return [
+                *inside,
+                Atom("group", "[]", opening.place, (on_one_line(self._argument(opening)),)),
+            ]
         if len(inside) != 1:
             cause = "a script on a group without brackets is ambiguous"
             return [Atom("fault", cause, opening.place)]
@@ -228,7 +242,7 @@ class _Typesetter:
             self.atoms.append(Atom("fault", f"{mark.text} follows nothing", mark.place))
         atom = self.atoms[-1]
         script = self._argument(mark) if mark.text in ("_", "^") else ()
-        script = script if atom.is_fold else _plain(script)
+        script = environments.unstacked(script) if atom.is_fold else on_one_line(script)
         if mark.text in ("'", "′") or (script and all(a.is_sign(r"\prime") for a in script)):
             atom = replace(atom, primes=atom.primes + max(len(script), 1))
         elif atom.kind == "letter" and lone(script, "sign") and written(script) in ("*", r"\star"):
@@ -259,37 +273,14 @@ class _Typesetter:
                 yield Atom("words", words.strip(), command.place)
 
     def _environment(self, begin: Token, name: str) -> list[Atom]:
-        if name in (*_WITH_COLUMNS, "aligned", "gathered") and self.stream.sees("["):
-            self.stream.optional(begin)
-        if name in _WITH_COLUMNS:
-            self.stream.argument(begin)
-        tokens, level = [], 1
-        while self.stream:
-            token = self.stream.pop()
-            side, other = environment(token)
-            level += (other == name) * ((side == "begin") - (side == "end"))
-            if level == 0:
-                break
-            tokens.append(token)
-        else:
-            raise TexError(rf"\end{{{name}}} is missing", begin.place)
-        if name not in _ROWS and name not in _TABLES:
+        tokens = environments.body(self.stream, begin, name)
+        if name not in environments.READABLE:
             return [Atom("fault", f"the environment {name} is not a formula", begin.place)]
-        return self._rows(self._inner(tokens), begin, name)
-
-    def _rows(self, atoms: list[Atom], begin: Token, name: str) -> list[Atom]:
-        if name in _ONE_FORMULA:
-            return [replace(a, text=BROKEN_ROW) if _is_row(a) else a for a in atoms]
-        braced = bool(self.atoms) and self.atoms[-1].is_sign(r"\{")
-        if name in ("cases", "dcases") or (braced and not self.stream.sees(r"\}")):
-            if braced and "cases" not in name:
-                self.atoms.pop()
-            unlabelled = [atom for atom in atoms if atom.kind != "label"]
-            rows = tuple(paired(row) for row in split(unlabelled, (ROW,))[0] if _plain(row))
-            return [Atom("built", "cases", begin.place, rows)]
-        if name == "array" and self.atoms and self.atoms[-1].is_sign("(", "[", "|", "|("):
-            return [Atom("fault", "a matrix cannot be read", begin.place)]
-        return atoms
+        atoms, before = self._inner(tokens), self.atoms[-1] if self.atoms else None
+        if before and before.is_sign(r"\{") and not self.stream.sees(r"\}") and "cases" not in name:
+            self.atoms.pop()  # a brace on the left alone makes cases of any rows
+            name = "cases"
+        return environments.arranged(atoms, begin, name, before)
 
 
 def prose(tokens: Iterable[Token]) -> str:
@@ -300,14 +291,6 @@ def prose(tokens: Iterable[Token]) -> str:
         for token in tokens
         if token.text in spaces or token.text[0] not in '\\{}"'
     )
-
-
-def _is_row(atom: Atom) -> bool:
-    return atom.kind == "layout" and atom.text == ROW
-
-
-def _plain(atoms: Iterable[Atom]) -> Atoms:
-    return paired(atom for atom in atoms if atom.kind not in ("layout", "label"))
 
 
 def _if_relation(atoms: Atoms, command: Token) -> list[Atom]:
@@ -321,7 +304,7 @@ def _decorated(atoms: Atoms, command: Token) -> list[Atom]:
     if letter := lone(atoms, "letter"):
         return [replace(letter, text=f"{letter.text}_{decoration}")]
     if lone(atoms, "number") and decoration in ("vec", "bb"):
-        return [] if atoms[0].text == "1" else list(atoms)  # an indicator before its bracket
+        return [Atom("letter", "I_bb", command.place)] if atoms[0].text == "1" else list(atoms)
     if decoration == "bar" and len(ends := split(atoms, (",",))[0]) == 2:  # from 1 to n
         return [*ends[0], Atom("sign", known.DOTS, command.place), *ends[1]]
     return [Atom("fault", f"{command.text} can be read only on one letter", command.place)]

@@ -14,14 +14,15 @@ IGNORED = {" ", "$", "\\ ", "~"} | _commands(
     displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits relax protect
     nonumber notag allowbreak nobreak displaybreak mathstrut strut hfill hfil xspace qedhere qed
     blacksquare square Box begingroup endgroup par it tiny scriptsize footnotesize small
-    normalsize large big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm biggm
-    Biggm middle upshape itshape noindent"""
+    normalsize large middle upshape itshape noindent MoveEqLeft IEEEnonumber"""
 )
+SIZES = {f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lmr")}
 WIDE_SPACES = {"\\ ", "~"} | _commands("; : enspace thickspace")
 IGNORED_WITH_ARGUMENT = _commands("phantom hphantom vphantom vspace mspace color tag noalign")
+SKIPS = _commands("kern mkern hskip mskip vskip")
 TRANSPARENT = _commands(
     """ensuremath boxed smash llap rlap clap mathclap mathllap mathrlap lefteqn mathrel mathbin
-    mathord mathopen mathclose mathop shoveleft shoveright mathnormal"""
+    mathord mathopen mathclose mathop shoveleft shoveright mathnormal eqalign"""
 )
 WORDS = _commands("text mbox hbox textrm textit textup textnormal emph intertext shortintertext")
 UPRIGHT = _commands("mathrm mathit operatorname")
@@ -34,7 +35,7 @@ DECORATIONS = _spellings(
     hat=r"\hat \widehat",
     dot=r"\dot",
     ddot=r"\ddot",
-    bb=r"\mathbb \Bbb",
+    bb=r"\mathbb \Bbb \mathds \mathbbm",
     cal=r"\mathcal \mathscr",
     frak=r"\mathfrak",
     sf=r"\mathsf \textsf",
@@ -49,28 +50,30 @@ LETTERS = {
         eps=r"\epsilon \varepsilon \eps ε ϵ", ell=r"\ell ℓ", phi=r"\varphi", rho=r"\varrho ρ"
     ),
     **_spellings(kappa=r"\varkappa", theta=r"\vartheta", delta="δ", eta="η"),
+    **_spellings(C="С", H="Н"),  # Cyrillic, typed for their Latin twins
 }
+INDICATORS = frozenset({"I", "I_bb", "I_vec", "I_sf", "chi"})
 
 PARTS = _spellings(
     fraction=r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac", binomial=r"\binom \tbinom \dbinom"
 )
-INFIX = {r"\over": "fraction", r"\choose": "binomial"}
+INFIX = {r"\over": "fraction", r"\choose": "binomial", r"\atop": "stack"}
 FUNCTIONS = _spellings(Min="min", Max="max", exp="exp", log="log ln")
 
 DOTS, TIMES, SUM, PRODUCT, IN = "...", "*", r"\sum", r"\prod", r"\in"
 _SIGNS = {
-    "<=": r"\le \leq \leqslant \leqq ≤ ⩽",
-    ">=": r"\ge \geq \geqslant \geqq ≥ ⩾",
+    "<=": r"\le \leq \leqslant \leqq \ngtr ≤ ⩽",
+    ">=": r"\ge \geq \geqslant \geqq \nless ≥ ⩾",
     "!=": r"\ne \neq ≠",
-    "<": r"\lt",
-    ">": r"\gt",
+    "<": r"\lt \ngeq \ngeqslant",
+    ">": r"\gt \nleq \nleqslant",
     ":=": r"\coloneqq \coloneq \triangleq \defeq \eqdef",
     ":": r"\colon",
     "-": "− –",
     "/": r"\slash",
     TIMES: r"\cdot \times \ast · × ⋅",
     DOTS: r"\dots \ldots \cdots \dotsb \dotsc \dotsm \dotso \hdots …",
-    "and": r"\land \wedge",
+    "and": r"\land \wedge \&",
     "or": r"\lor \vee",
     "not": r"\lnot \neg",
     "mod": r"\bmod",
@@ -94,6 +97,7 @@ _SIGNS = {
 SIGNS = _spellings(**_SIGNS)
 """One spelling for each sign. `|(` and `|)` are bars that are known to open and to close."""
 
+NEGATED = {"=": "!=", "<": ">=", "<=": ">", ">": "<=", ">=": "<", IN: r"\notin"}
 COMPARISONS = frozenset({"=", "!=", "<=", "<", ">=", ">"})
 IFF = _commands("iff Leftrightarrow Longleftrightarrow")
 DEFINING = frozenset({":=", "=:", r"\equiv"})

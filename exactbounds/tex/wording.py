@@ -20,13 +20,15 @@ FILLER = phrases(
     r"и|а|всех|люб\w+|кажд\w+|произвольн\w+|цел\w+|то|верно|выполнено",
 )
 _REASON = re.compile(
-    r"\(?\s*(?:by|from|see|using|since|because|по|согласно|в силу|так как|поскольку)\b",
+    r"\(?\s*(?:by|from|see|using|since|because|по|согласно|в силу|так как|поскольку)\b"
+    r"|\((?:[^\W\d]{2,}+(?:'s)?[ -]?)+[\d.]*\)[.,;]?$",  # the name of a rule: (Pascal's rule)
     re.IGNORECASE,
 )
 PARITY = {
     "even": r"even|ч[её]тн\w*",
     "odd": r"odd|неч[её]тн\w*",
 }
+_RESTRICTION = phrases(*PARITY.values(), r"large|small|prime|equal|only|больш\w+|мал\w+|только")
 
 
 def only_connects(words: str) -> bool:
@@ -42,7 +44,7 @@ def only_connects(words: str) -> bool:
 
 def gives_reason(words: str) -> bool:
     """Whether the words say why a step is right, and so set no condition."""
-    return bool(_REASON.match(words)) and not IF.search(words)
+    return bool(_REASON.match(words)) and not (IF.search(words) or _RESTRICTION.search(words))
 
 
 def unread(words: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from exactbounds.claims import tree
+from exactbounds.claims.affine import Affine, linear_part
 from exactbounds.claims.evaluation import Evaluator, compiled
 from exactbounds.claims.operations import Value
 from exactbounds.claims.tree import Node
@@ -37,7 +38,8 @@ class Reading:
     @cached_property
     def domain(self) -> tuple[Node, ...]:
         """All hypotheses, in the target's symbols, with eps > 0 unless they say otherwise."""
-        found = [*self.target.domain, *self.hypotheses]
+        facts = linear_part(self.target.domain)
+        found = [*self.target.domain, *(h for h in self.hypotheses if not _follows(h, facts))]
         if self.target.quantity == "Q" and not any(map(bounds_eps_below, self.hypotheses)):
             found.append(tree.compare(tree.Symbol("eps"), ">", 0))
         return tuple(dict.fromkeys(found))
@@ -91,3 +93,10 @@ class Reading:
     def with_hypotheses(self, extra: Iterable[Node]) -> Reading:
         """The same reading on a smaller domain."""
         return replace(self, hypotheses=(*self.hypotheses, *extra))
+
+
+def _follows(hypothesis: Node, facts: list[Affine]) -> bool:
+    """Whether it is one linear inequality that the facts have already, perhaps in other words."""
+    is_single = isinstance(hypothesis, tree.Compare) and hypothesis.operators in (("<=",), (">=",))
+    forms = linear_part([hypothesis]) if is_single else []
+    return len(forms) == 1 and forms[0] in facts

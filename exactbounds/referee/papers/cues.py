@@ -69,6 +69,10 @@ SUBJECT_OF_Q = phrases(
     r"chains?|nets?|famil\w+|method|learning|ERM|algorithms?|classifiers?",
     r"цеп\w+|сет[ьик]\w*|семейств\w+|метод\w*|обучени\w+|алгоритм\w*",
 )
+CHOICE = phrases(
+    r"probabilit\w+ (?:of|to) (?:obtain|learn|choos|select|get)\w*",
+    r"вероятност\w+ (?:получ|выб)\w+",
+)
 PROOF_OF = re.compile(
     r"\W*(?:Proof|Доказательство)?\W*(?:of )?(?:the )?"
     r"(?:theorem|lemma|proposition|corollary|теоремы|леммы|утверждения|следствия)\W*$",

@@ -88,7 +88,7 @@ def with_tiers(
     verdict = shown = decide(given, seconds)
     extra: list[Node] = []
     for tier in tiers:
-        if verdict.status not in FAILED:
+        if not _has_failed(verdict):
             break
         shown = verdict
         more = [*extra, *(condition for condition in tier if condition not in (*given, *extra))]
@@ -96,7 +96,7 @@ def with_tiers(
             if not _fails_within(verdict, more):
                 verdict = decide((*given, *more), seconds)
             extra = more
-    if verdict.status in FAILED or not extra:
+    if _has_failed(verdict) or not extra:
         return shown
     for condition in extra[::-1][:_MOST_TO_DROP]:
         if fewer := [other for other in extra if other is not condition]:
@@ -104,6 +104,11 @@ def with_tiers(
             if wider.status in (verdict.status, "proved"):
                 verdict, extra = wider, fewer
     return noted(verdict, f"this needs {', '.join(map(str, extra))}, which is not stated with it")
+
+
+def _has_failed(verdict: Verdict) -> bool:
+    """A formula that only departs from the nearest family has failed too."""
+    return verdict.status in FAILED or bool(verdict.status == "unknown" and verdict.counterexample)
 
 
 def _fails_within(verdict: Verdict, conditions: Sequence[Node]) -> bool:

@@ -35,7 +35,7 @@ _FAMILIES = {  # a longer name comes before the names that it contains
     "unimodal-net": phrases(rf"{_UNIMODAL}\s+{_GAP}{_NET}"),
     "unimodal-chain": phrases(rf"{_UNIMODAL}\s+(?:\S+\s+)?{_CHAINS}"),
     "monotone-chain": phrases(rf"{_MONOTONE}\s+{_CHAINS}"),
-    "unit-neighborhood": phrases(r"unit (?:neighbou?rhood|vicinity)|единичн\w+ окрестност\w+"),
+    "unit-neighborhood": phrases(r"unity? (?:neighbou?rhood|vicinity)|единичн\w+ окрестност\w+"),
     "layer": phrases(
         rf"{_LAYER}\s+{_GAP}{_CUBE}",
         rf"(?:full|complete|whole|полн\w+)\s+\S*{_LAYER}",
@@ -63,18 +63,21 @@ _METHODS = {
     "randomized": phrases(r"randomi[sz]ed|рандомизированн\w+|РМЭР|RERM"),
 }
 _SPARSE = phrases(r"sparse|rar[ei]fied|(?:раз|про)реж\w+")
+_PART_OF_A_CUBE = phrases(r"intervals?|faces?|интервал\w*|гран[ьи]")
+_LOWER_LAYERS = phrases(r"(?:lower|lowest|first) \S* ?layers|(?:нижн|перв)\w+ \S* ?сло\w+")
 _ALTERED = phrases(
+    _LOWER_LAYERS.pattern,
     r"truncat\w+|asymmetric|non-?symmetric|unequal|modified|generali[sz]ed|extended|doubled?|thick",
-    r"sub(?:set|family)|(?:lower|lowest|first) \S* ?layers|removed|added|omitt\w+|except|gaps?",
+    r"sub(?:set|family)|removed|added|omitt\w+|except|gaps?",
     r"(?:union|product|copies|variant|analog\w*) of|together with|instead|unlike",
     r"укороч\w+|усеч\w+|несимметричн\w+|модифиц\w+|обобщ[её]нн\w+|подмножеств\w+|подсемейств\w+",
-    r"(?:нижн|перв)\w+ \S* ?сло\w+|удал\w+|добавл\w+|кроме|объединени\w+|произведени\w+|в отличие",
+    r"удал\w+|добавл\w+|кроме|объединени\w+|произведени\w+|в отличие",
 )
 _COUNTS = {
     2: phrases(rf"two-dimensional|двумерн\w+|(?:two|двух)\s+{_GAP}{_CHAINS}"),
     3: phrases(rf"three-dimensional|тр[её]хмерн\w+|(?:three|тр[её]х)\s+{_GAP}{_CHAINS}"),
 }
-_FAULTLESS = phrases(r"no errors|error-free|корректн\w+|не допускает ошибок|не ошибается")
+_FAULTLESS = phrases(r"no errors|error-free|коррект(?:ен|н\w+)|не допускает ошибок|не ошибается")
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ def named_families(text: str) -> list[str]:
     >>> named_families("a bundle of $ monotone chains"), named_families("для слоя хэммингова шара")
     (['chain-bundle'], ['ball-layer'])
     """
-    text, found = " ".join(text.split()), []
+    text, found = _LOWER_LAYERS.sub("", " ".join(text.split())), []
     for name, pattern in _FAMILIES.items():
         text, count = pattern.subn("#", text)
         found += [name] * bool(count and _PARTS_OF.get(name) not in found)
@@ -115,14 +118,16 @@ def hints(
     block, lead = formula.block, formula.lead.text
     theorem = block.theorem if is_own_q else None
     statement = [sentence.text for sentence in theorem.sentences] if theorem else []
-    if not theorem or (theorem is block and len(named_families(" ".join(statement))) > 1):
+    stated = named_families(" ".join(statement))
+    if (not theorem and named_families(lead)) or (theorem is block and len(stated) > 1):
         families = _settled([lead])
-    elif named_families(" ".join(statement)):
+    elif stated:
         families = _settled(statement)
         families += _settled([lead]) if families and theorem is not block else ()
     else:
         defining = [other for other in referred if other.passage.role == "definition"]
         families = _settled([*statement, *(s.text for other in defining for s in other.sentences)])
+        families = () if any(map(_ALTERED.search, [lead, *statement])) else families
     around = [
         lead,
         *statement,
@@ -146,6 +151,8 @@ def _settled(sentences: Sequence[str]) -> tuple[Family, ...]:
         return ()
     (name,) = names
     if any(_ALTERED.search(sentence) for sentence in sentences if named_families(sentence)):
+        return ()
+    if name == "cube" and _PART_OF_A_CUBE.search(text):
         return ()
     plain = family(name)
     values: dict[str, object] = {}

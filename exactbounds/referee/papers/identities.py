@@ -48,14 +48,14 @@ def _instance(setting: Setting, claim: Node, reading: Reading, stated: Domain) -
     reasons = doubts.of_identity(setting.formula, claim, stated)
     doubt = next(chain(reasons, doubts.of_borrowing(setting, reading)), "")
     said = stated.firm + stated.possible
-    of_family = any(named_families(sentence.text) for sentence in setting.formula.statement)
-    has_sizes = {"L", "ell"} <= tree.free_symbols(claim)
-    room = natural.room_for_any_family(claim, said) if of_family and has_sizes else ()
+    families = [name for each in setting.formula.statement for name in named_families(each.text)]
+    room = natural.room_for_a_ball(claim, families) or natural.room_for_any_family(claim, said)
+    room = room if families and {"L", "ell"} <= tree.free_symbols(claim) else ()
     reals = reals_of(setting.formula, claim, stated.firm)
     no_counts = stated.unrestricted | reals.certain
     tiers = (
         stated.possible,
-        natural.natural_range(claim, said, no_counts),
+        natural.natural_range(claim, stated.firm, no_counts, stated.possible),
         natural.positive_range(claim, said, no_counts) + room,
     )
     is_condition = doubt and doubts.is_elementary(claim)

@@ -19,7 +19,15 @@ from exactbounds.exact.rationals import rational
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.hints import named_families
 from exactbounds.referee.papers.parts import STANDARD_LETTERS, Block, Display, Formula, Sentence
-from exactbounds.tex.atoms import every_atom, has_relation, is_about_sets, letters, variables_of
+from exactbounds.tex.atoms import (
+    Atom,
+    every_atom,
+    has_relation,
+    is_about_sets,
+    letters,
+    lone,
+    variables_of,
+)
 from exactbounds.tex.clauses import is_plain
 from exactbounds.tex.definitions import Definition, Glossary, Name, arranged, parameter
 from exactbounds.tex.names import SHAPES
@@ -46,6 +54,7 @@ class Lexicon:
         self._marked: dict[str, list[Block]] = defaultdict(list)
         self._local: dict[Block, set[str]] = {}
         self._labelled: dict[str, Block] = {}
+        self._introduced: dict[Atom, list[Block]] = defaultdict(list)
         self._homes: dict[int, Block] = {}
         self._functions: dict[str, list[tuple[int, Definition | None]]] = defaultdict(list)
         self.restated: set[Formula] = set()
@@ -71,6 +80,10 @@ class Lexicon:
         references = block.passage.references + (block.theorem or block).passage.references
         return list(dict.fromkeys(self._labelled[r] for r in references if r in self._labelled))
 
+    def naming(self, symbol: Atom, before: Block) -> list[Block]:
+        """The last formal definition that speaks of a symbol such as B_r^m, if there is one."""
+        return [b for b in self._introduced.get(symbol, ()) if b.number < before.number][-1:]
+
     def glossary(self, formula: Formula, annotated: Sequence[Definition] = ()) -> Glossary:
         """The annotations, then the formula's own block and theorem, then other blocks."""
 
@@ -91,13 +104,16 @@ class Lexicon:
         self._labelled |= dict.fromkeys(labels, block)
         self._local[block] = set(block.indices)
         for position, step in enumerate(block.steps):
+            for clause in step.clauses if block.passage.role == "definition" else ():
+                if clause.atoms[0].text[:1].isupper():  # an algorithm is no family
+                    self._introduced[clause.atoms[0]].append(block)
             for definition in step.definitions:
                 head = definition.head
                 if SHAPES.get(head.key) == head.shape:
                     self._add_function(definition, block, position)
                 elif formula := self._restating(definition, block, position):
                     self.restated.add(formula)
-                elif not is_recurrence(definition):
+                elif not is_recurrence(definition) and not _counts_errors(head):
                     self._add_entry(Entry(definition, position), block)
 
     def _add_entry(self, entry: Entry, block: Block) -> None:
@@ -177,6 +193,9 @@ class Lexicon:
         block = formula.block
         if not self._holders.get(key) or _introduces(block.theorem or block, key):
             return
+        inside_bars = self._own(formula, key[2:]) if key.startswith("||") else []
+        if any(not lone(each.body, "group") for each in inside_bars):  # it is a number here
+            return
         for other in self._lenders(formula, key):
             lends_letters = formula.is_about_q or other in self.referred_to(block)
             yield [
@@ -209,6 +228,11 @@ def is_recurrence(definition: Definition) -> bool:
         and (bool(definition.parameters) or atom.sub == head.letter.sub)
         for atom in every_atom(definition.body)
     )
+
+
+def _counts_errors(head: Name) -> bool:
+    """Whether it is n(a, X) for some algorithm, which says nothing of any other."""
+    return head.key == "n" and any(a.text == "a" for slot in head.args[:1] for a in slot[:1])
 
 
 def _families(block: Block) -> set[str]:

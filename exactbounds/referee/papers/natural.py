@@ -23,13 +23,17 @@ def stated_symbols(given: Sequence[Node]) -> frozenset[str]:
     return tree.free_symbols(*(node for node in given if node != CONTROL_SIZE))
 
 
-def natural_range(claim: Node, given: Conditions, unrestricted: frozenset[str]) -> Conditions:
+def natural_range(
+    claim: Node, given: Conditions, unrestricted: frozenset[str], cases: Conditions = ()
+) -> Conditions:
     """Counts are not negative, none exceeds L, and each binomial is one of Pascal's triangle.
 
     Only symbols that the hypotheses leave out are restricted, and never down to an equation.
+    `cases` are conditions that were mentioned nearby; they hold too, but state no domain.
     """
-    symbols = tree.free_symbols(claim, *given)
+    symbols = tree.free_symbols(claim, *given, *cases)
     unstated = symbols - stated_symbols(given) - unrestricted
+    given += cases
     is_split_stated = any({"L", "ell"} <= stated_symbols([node]) for node in given)
     wanted = [SPLIT] * ({"L", "ell"} <= symbols and not is_split_stated)
     wanted += _at_least(0, _open_below(symbols, given, unrestricted))
@@ -59,10 +63,16 @@ def with_usual_eps(claim: Node, given: Conditions) -> Conditions:
 def proper_family(formula: Node, given: Conditions, families: Sequence[str]) -> Conditions:
     """No size of the family is 0, eps is not at an end, and a ball fits around its centre."""
     found = (parse("eps > 0"), parse("eps < 1"), *positive_range(formula, given, SIZES))
+    return found + room_for_a_ball(formula, families)
+
+
+def room_for_a_ball(formula: Node, families: Sequence[str]) -> Conditions:
+    """r <= m <= L - r, if the first of the families is a ball and its radius has a clear letter."""
     others = tree.free_symbols(formula) - SIZES - {"eps", "m"}
-    if families[:1] == ("ball",) and len(others) == 1:
-        found += (tree.substitute(parse("r <= m <= L - r"), {"r": tree.Symbol(*others)}),)
-    return found
+    radii = [name for name in others if len(others) == 1 or name[0] == "r"]
+    if list(families[:1]) != ["ball"] or len(radii) != 1:
+        return ()
+    return (tree.substitute(parse("r <= m <= L - r"), {"r": tree.Symbol(*radii)}),)
 
 
 def orders_of_a_pair(formula: Node, given: Conditions) -> list[Conditions]:

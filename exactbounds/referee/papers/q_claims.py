@@ -51,7 +51,7 @@ class QClaims:
         readings = setting.readings(others)
         if not readings[0].trees:
             return Unjudged("skipped", readings[0].reason)
-        words, letters = self._hints(setting), setting.annotations.letters
+        words, letters = self.hints(setting), setting.annotations.letters
         instances: dict[int, Decide] = {}
         for reading in readings:
             stated = setting.domain(reading, _PARAMETERS.difference(reading.reader.fixed))
@@ -64,12 +64,15 @@ class QClaims:
                 )
         return together(readings[0].letter, instances)
 
-    def _hints(self, setting: Setting) -> Hints:
+    def hints(self, setting: Setting) -> Hints:
+        """The family and the method of a formula, by the words and the annotations."""
         formula, said = setting.formula, setting.annotations
         subjects = [_subject(each) for each in _stated_qs(formula)]
         without_accents = (_ACCENT.sub("", subject) for subject in subjects)
         is_own = not subjects or _subject(formula) in ("", *subjects, *without_accents)
-        referred = setting.lexicon.referred_to(formula.block)
+        referred = setting.lexicon.referred_to(formula.block) if is_own else []
+        slots = _slots(formula) or _slots((_stated_qs(formula) or [formula])[0])
+        referred += setting.lexicon.naming(slots[0][0], formula.block) if len(slots) == 1 else []
         words = hints(formula, referred, self._usual_methods, is_own)
         families = (said.family,) if said.family else words.families
         return replace(
@@ -112,11 +115,17 @@ def _stated_qs(formula: Formula) -> list[Formula]:
 
 def _subject(formula: Formula) -> str:
     """The scripts and arguments of Q that say whose Q it is."""
-    name = Name.of(next(filter(stands_for_q, split(formula.clause.atoms, RELATIONS)[0])))
-    slots = map(written, name.slots) if name else ()
-    return "'" * (name.letter.primes if name else 0) + ", ".join(
-        s for s in slots if s not in _SAYS_NOTHING
-    )
+    primes = name.letter.primes if (name := _name_of_q(formula)) else 0
+    return "'" * primes + ", ".join(map(written, _slots(formula)))
+
+
+def _name_of_q(formula: Formula) -> Name | None:
+    return Name.of(next(filter(stands_for_q, split(formula.clause.atoms, RELATIONS)[0]), ()))
+
+
+def _slots(formula: Formula) -> list[Atoms]:
+    slots = name.slots if (name := _name_of_q(formula)) else ()
+    return [slot for slot in slots if slot and written(slot) not in _SAYS_NOTHING]
 
 
 def _equal_to_q(sides: list[Atoms], signs: list[Atom]) -> list[Atoms]:

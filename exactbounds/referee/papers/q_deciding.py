@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from exactbounds.claims import tree
@@ -25,9 +27,12 @@ from exactbounds.referee.papers.deciding import (
 )
 from exactbounds.referee.papers.doubts import UNSETTLED
 from exactbounds.referee.papers.hints import Hints
-from exactbounds.referee.papers.hypotheses import CONTROL_SIZE, consistent
+from exactbounds.referee.papers.hypotheses import CONTROL_SIZE, consistent, indices_of
+from exactbounds.referee.papers.parts import STANDARD_LETTERS
 from exactbounds.referee.papers.reals import Reals, loose_symbols
 from exactbounds.referee.statement import Unjudged
+
+_BRANCHES = {"monotone-chain": 1, "unimodal-chain": 2}
 
 
 class Expression(NamedTuple):
@@ -63,11 +68,27 @@ class QClaim:
             if step is not None and (step.status == "refuted" or not match.holds):
                 return noted(step, match.summary)
         if match.unexplained:
-            names = ", ".join(match.unexplained)
-            return Unjudged("skipped", this.doubt or f"{names} may be defined only in words")
+            return self._with_stray_letters(this, match.unexplained, seconds)
+        if match.status == "unknown" and "_" in (threshold := match.letters.get("eps", "")):
+            return Unjudged("skipped", f"{threshold} is not defined by a formula")
         doubt = self._doubt(this, match) if self.hints.families else UNSETTLED
         is_open = match.status == "unknown" and match.counterexample and doubt
         return noted(match, f"this is no refutation: {doubt}") if is_open else match
+
+    def _with_stray_letters(
+        self, this: Expression, names: Sequence[str], seconds: float
+    ) -> Outcome:
+        """A chain may take the h of a bundle's theorem, and `s_d` may be a slip for `s_D`."""
+        reason = this.doubt or f"{', '.join(names)} may be defined only in words"
+        branches = _BRANCHES.get(str(self.hints.families[0].name)) if self.hints.families else None
+        is_count = names[0] in ("h", "p")
+        if len(names) == 1 and branches and (is_count or names[0] in indices_of(this.node)):
+            value = tree.Num(branches) if is_count else tree.Symbol("D")
+            mended = this._replace(node=tree.substitute(this.node, {names[0]: value}))
+            if (match := self._matched(mended, seconds)).holds and is_count:
+                return noted(match, f"{names[0]} is taken to be {value}, the number of branches")
+            reason += f"; with {value} in its place, {match.summary}" * match.holds
+        return Unjudged("skipped", reason)
 
     def _doubt(self, this: Expression, match: Match) -> str:
         """A parameter with no letter may have a value that is given in words: "of radius one".
@@ -86,7 +107,9 @@ class QClaim:
         proper = natural.proper_family(this.node, given, self.hints.prefer)
         decide = partial(self._identified, this.node, self.hints.methods)
         match = with_tiers(decide, given, (possible, proper, ()), seconds)
-        for order in natural.orders_of_a_pair(this.node, given) if match.status in FAILED else ():
+        orders = natural.orders_of_a_pair(this.node, given) if match.status in FAILED else ()
+        for method, order in product(self.hints.methods, orders):
+            decide = partial(self._identified, this.node, (method,))
             if (ordered := with_tiers(decide, given, (order,), seconds)).holds:
                 return ordered
         if match.status in FAILED and self._doubt(this, match):
@@ -115,9 +138,10 @@ class QClaim:
         return replace(match, claim=tree.compare(tree.Symbol("Q"), "==", node))
 
     def _usual_letters(self, symbols: frozenset[str]) -> dict[str, str]:
-        """Beside L and ell, k and m have their usual meanings."""
+        """Beside L and ell, or with no unusual letter, k and m have their usual meanings."""
         has_m = "m_1" not in symbols and all("m" in one.parameters for one in self.hints.families)
-        usual = ["k", *["m"] * has_m] if {"L", "ell"} <= symbols else []
+        is_usual = {"L", "ell"} <= symbols or symbols <= STANDARD_LETTERS - {"n"}
+        usual = ["k", *["m"] * has_m] if is_usual else []
         return {name: name for name in usual if name not in self.letters.values()}
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from exactbounds.referee.papers.annotations import Annotations, annotations_of, file_named
@@ -12,13 +13,16 @@ from exactbounds.referee.papers.hypotheses import Assumptions
 from exactbounds.referee.papers.identities import identity
 from exactbounds.referee.papers.lexicon import Lexicon, is_recurrence
 from exactbounds.referee.papers.outline import outline
+from exactbounds.referee.papers.p_claims import p_claim
 from exactbounds.referee.papers.parts import Block, Formula, stands_for_q
 from exactbounds.referee.papers.q_claims import QClaims
 from exactbounds.referee.papers.readings import Setting
 from exactbounds.referee.statement import Statement, Unjudged
 from exactbounds.tex.atoms import split
-from exactbounds.tex.document import read_document
+from exactbounds.tex.clauses import is_plain
+from exactbounds.tex.document import Document, read_document
 from exactbounds.tex.names import SHAPES
+from exactbounds.tex.reader import UNDEFINED
 from exactbounds.tex.relations import without_iff
 from exactbounds.tex.vocabulary import RELATIONS
 
@@ -34,17 +38,31 @@ def read_paper(
 
     `only` keeps those of one file that the root file includes. `encoding` overrides the one that
     the document declares. `annotations` is a side file. An `\input` that is missing or goes round
-    in a cycle, and a macro that never ends, each give a skipped statement, ahead of the others.
+    in a cycle, and a macro that never ends, each give a skipped statement, ahead of the others. One
+    that leaves a part of the body unread has `failed`.
     """
     document = read_document(Path(path), encoding)
     wanted = file_named(Path(only), document.files) if only else None
     blocks = outline(document.passages)
     said = annotations_of(document, blocks, Path(annotations) if annotations else None)
-    faults = [
-        Statement(label="", file=place.file, line=place.line, decide=Unjudged("skipped", cause))
-        for cause, place, _, _ in dict.fromkeys(document.faults)
-    ]
-    return [each for each in (*faults, *_statements(blocks, said)) if wanted in (None, each.file)]
+    found = [*_faults(document), *_statements(blocks, said)]
+    found = found if document.has_preamble else list(map(_with_advice, found))
+    return [each for each in found if wanted in (None, each.file)]
+
+
+def _faults(document: Document) -> Iterator[Statement]:
+    for cause, place, _, _ in dict.fromkeys(document.faults):
+        outcome = Unjudged("skipped", cause, failed=place in document.gaps)
+        yield Statement(label="", file=place.file, line=place.line, decide=outcome)
+
+
+def _with_advice(statement: Statement) -> Statement:
+    """A chapter that is read alone lacks the macros of its root file."""
+    outcome = statement.decide
+    if not isinstance(outcome, Unjudged) or not outcome.reason.endswith(UNDEFINED):
+        return statement
+    advice = f"; verify the root file with --only {Path(statement.file).name}"
+    return replace(statement, decide=replace(outcome, reason=outcome.reason + advice))
 
 
 def _statements(
@@ -73,10 +91,13 @@ def _decision(setting: Setting, q_claims: QClaims) -> Decide:
     sides, signs = split(without_iff(setting.formula.clause.atoms), RELATIONS)
     if any(map(stands_for_q, sides)):
         return q_claims.claim(setting, sides, signs)
-    if not (definition := _as_definition(setting.formula, setting.lexicon)):
-        return identity(setting, sides, signs)
-    rest = identity(setting, sides[1:], signs[1:]) if len(sides) > 2 else definition
-    return definition if isinstance(rest, Unjudged) else rest
+    definition = _as_definition(setting.formula, setting.lexicon)
+    claim = (
+        identity(setting, sides[1:], signs[1:]) if definition else identity(setting, sides, signs)
+    )
+    if not isinstance(claim, Unjudged):
+        return claim
+    return p_claim(setting, q_claims.hints, definition or claim) or definition or claim
 
 
 def _as_definition(formula: Formula, lexicon: Lexicon) -> Unjudged | None:
@@ -91,6 +112,9 @@ def _as_definition(formula: Formula, lexicon: Lexicon) -> Unjudged | None:
         return None
     if SHAPES.get(own.head.key) == own.head.shape:
         return None
-    if formula.block.theorem and not (own.is_marked or own.may_stay or formula.block.has_q):
+    abbreviates = formula.block.passage.role == "proof" and is_plain(own.body)
+    if formula.block.theorem and not (
+        own.is_marked or own.may_stay or formula.block.has_q or abbreviates
+    ):
         return Unjudged("skipped", f"{own.head} is defined only in words")
     return Unjudged("definition", f"of {own.head}")

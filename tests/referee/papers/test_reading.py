@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import exactbounds as eb
+from exactbounds.cli.main import main
 from exactbounds.errors import InputError
 from exactbounds.referee.papers import read_paper
 from exactbounds.referee.papers.hints import named_families
@@ -74,13 +75,32 @@ def test_only_one_chapter_is_reported_with_the_roots_macros(tmp_path):
         (r"\[ \frac{1}{2 \]" + "\n\n", r"\] is missing"),
         (r"costs $5" + "\n\n", "$ is missing"),
         (r"\[ \sum_{i=1\ j<n} j = 1 \]", "write a comma"),
-        (r"\[ \begin{pmatrix} 1 \end{pmatrix} \]", "pmatrix is not a formula"),
+        (r"\[ \begin{pmatrix} 1 \end{pmatrix} \]", "a matrix cannot be read"),
     ],
 )
 def test_a_fault_is_named_and_stops_nothing(tmp_path, text, reason):
     fault, rest = read_paper(write(tmp_path, root=f"{text}\n{TRUE}", other=r"\input{root}"))
     assert fault.decide.status == "skipped" and reason in fault.decide.reason
     assert given(rest) == ["n >= 0"]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (rf"\begin{{document}}{TRUE}\input{{absent}}", 2),
+        (rf"\begin{{document}}{TRUE}\input{{root}}", 2),
+        (rf"{TRUE}\iffalse{TRUE}", 2),
+        (r"\[ C_n^1 = n + 1, \quad n \ge 0 \]\input{absent}", 1),
+        (rf"\input glyphtounicode \begin{{document}}{TRUE}", 0),
+    ],
+)
+def test_a_part_that_is_not_read_is_no_pass(tmp_path, text, code):
+    assert main(["verify", str(write(tmp_path, root=text))]) == code
+
+
+def test_a_chapter_alone_asks_for_its_root(tmp_path):
+    (statement,) = read_paper(write(tmp_path, two=r"\[ \B n3 > 0 \]"))
+    assert statement.decide.reason.endswith("verify the root file with --only two.tex")
 
 
 def test_what_is_not_typeset_is_not_read(paper):

@@ -8,7 +8,7 @@ import pytest
 from exactbounds.referee.papers import read_paper
 
 SAMPLES = Path(__file__).with_name("samples")
-PAPERS = ("traps.tex", "chains/book.tex", "nets/nets.tex")
+PAPERS = ("traps.tex", "choices.tex", "chains/book.tex", "nets/nets.tex")
 STATUSES = {"holds": ("proved", "checked"), "false": ("refuted",)}
 
 
@@ -35,7 +35,12 @@ def test_every_label_is_reported_and_no_other():
 
 @pytest.mark.parametrize(
     ("label", "condition"),
-    [("holds:natural", "n >= 0"), ("holds:positive", "n >= 1"), ("holds:case", "m > n >= 0")],
+    [
+        ("holds:natural", "n >= 0"),
+        ("holds:positive", "n >= 1"),
+        ("holds:case", "m > n >= 0"),
+        ("holds:inner-choice", "d < D"),
+    ],
 )
 def test_an_unstated_condition_is_reported(label, condition):
     assert f"this needs {condition}," in outcome(label).note
@@ -50,6 +55,10 @@ def test_a_match_names_family_method_and_letters():
 def test_a_formula_of_no_settled_family_shows_where_it_departs_from_the_nearest():
     match = outcome("unknown:altered")
     assert match.family is not None and match.counterexample and "no refutation" in match.note
+
+
+def test_a_stray_index_comes_with_its_repair():
+    assert "with D in its place, this is the pessimistic" in outcome("skipped:stray-index").reason
 
 
 def test_successive_expressions_are_compared():
