@@ -27,7 +27,8 @@ _LONGEST = 10**6  # seconds; a watchdog cannot be set for ever
 
 def checked_seconds(seconds: object) -> float:
     """A time limit as the user gave it, as a positive float; None and infinity mean none."""
-    limit = _LONGEST if seconds in (None, float("inf")) else rational(seconds, "seconds")
+    is_endless = seconds is None or str(seconds).lower() in ("inf", "infinity")
+    limit = _LONGEST if is_endless else rational(seconds, "seconds")
     if limit <= 0:
         raise InputError(f"need seconds > 0, but seconds = {seconds}")
     return float(min(limit, _LONGEST))

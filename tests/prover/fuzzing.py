@@ -1,7 +1,8 @@
 """The long soundness run: python -m tests.prover.fuzzing [--claims N] [--forgeries N]
 
-Each claim goes straight to the search and the kernel, with no refutation before it. Whatever they
-prove is then tried by the independent evaluator of tests/cases, and at far points by our own.
+Each claim goes straight to the search and the kernel. No refutation comes before it, and the
+search's own sampling is off, so only the kernel stands between a false claim and a proof. Whatever
+is proved is then tried by the independent evaluator of tests/cases, and at far points by our own.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 from random import Random
+from unittest.mock import patch
 
 from exactbounds.errors import ExactboundsError
 from exactbounds.prover.certifying import certify
@@ -57,7 +59,8 @@ def try_claim(seed, seconds=SEARCH_SECONDS):
     claim, given = KINDS[seed % len(KINDS)](Random(seed))
     problem = read_problem(claim, given, (), ())
     yield "out of time", ""
-    outcome = certify(problem, seconds)
+    with patch("exactbounds.prover.search.strategy.failure", return_value=None):
+        outcome = certify(problem, seconds)
     if "failed" in outcome.note:
         yield "CRASH", f"{claim} given {given}: {outcome.note}"
     elif "out of time" in outcome.note:

@@ -92,6 +92,10 @@ def test_a_worker_that_cannot_start_is_no_timeout(monkeypatch):
         doubled_by_a_worker(1)
 
 
+def test_infinite_seconds_as_a_number_or_as_typed():
+    assert checked_seconds("inf") == checked_seconds(float("inf")) == checked_seconds(None) > 10**5
+
+
 @pytest.mark.parametrize("seconds", [0, -1, "soon", float("nan")])
 def test_bad_seconds(seconds):
     with pytest.raises(InputError, match="seconds"):
