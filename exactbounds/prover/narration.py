@@ -135,7 +135,11 @@ class Narrator:
                 words += [*_unless_long(self.wording.term(term), "one of the sums"), "."]
         for name, terms in shifted.items():
             i, total = self.wording.symbol(name), tree.add(map(self._summand, terms))
-            words += [" Telescope in ", i, ": subtract the sum of the differences, which is 0, of "]
+            words += [
+                " Telescope in ",
+                i,
+                ": subtract the forward differences, which add up to 0, of ",
+            ]
             words += [*_unless_long(total, "a long term that the certificate holds"), "."]
         return words
 

@@ -14,7 +14,7 @@ from exactbounds.prover.kernel.polynomials import polynomial
 from exactbounds.prover.kernel.terms import Term, binomial, index
 
 _VANDERMONDE = "Vandermonde's identity"
-_UPPER_VANDERMONDE = "Vandermonde's identity in the upper index"
+_UPPER_VANDERMONDE = "the upper Vandermonde identity"
 _BASES = [
     fmpq(p, q) for p, q in ((1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (1, 2), (-1, 2), (1, 3))
 ]
