@@ -90,12 +90,19 @@ class Plan(NamedTuple):
     def run(self, questions: Questions, executor: Executor | None = None) -> Sweep:
         """Answer the questions at every point."""
         check_points(len(self.laws) * len(questions.eps))
-        answers = map_parts(partial(_answer, questions), self.laws, executor, "Computing")
+        answer = partial(_answer, questions, [] if executor is None else None)
+        answers = map_parts(answer, self.laws, executor, "Computing")
         return Sweep(self.points, self.methods, questions.eps, list(answers))
 
 
-def _answer(questions: Questions, law: Law) -> Answer:
-    return questions.answer(copy(law))  # what the copy keeps is freed, so memory stays flat
+def _answer(questions: Questions, last: list[Law] | None, law: Law) -> Answer:
+    """When the laws are answered in turn, `last` holds the one before, to resume its work."""
+    law = copy(law)  # what the copy keeps is freed, so memory stays flat
+    if last is not None:
+        if last:
+            law.resume(last.pop())
+        last.append(law)
+    return questions.answer(law)
 
 
 def _methods(method: object) -> Iterable[object]:

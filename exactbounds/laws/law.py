@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq, mpz
 
-from exactbounds.claims.tree import free_symbols
+from exactbounds.claims import tree
 from exactbounds.errors import InputError, unknown_name
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
 
 METHODS = ("pessimistic", "optimistic", "randomized")
+
+_RANDOM = ("train", "control", "delta")
+_HIGHEST_POWER = 100
 
 Algorithm: TypeAlias = int | tuple[int, ...]
 """A column's position, or the indices that some members of a family share."""
@@ -39,8 +43,8 @@ class Counts(NamedTuple):
 class Law(ABC):
     """The law of the chosen algorithm, its training errors and its control errors.
 
-    A subclass gives `count` and `shares`. It may override `tail`, `mean` and `threshold_at`
-    by faster routes, which are tested against the definitions here.
+    A subclass gives `count` and `shares`. It may override `tail`, `mean`, `expectation` and
+    `threshold_at` by faster routes, which are tested against the definitions here.
     """
 
     def __init__(self, splits: Splits, method: str) -> None:
@@ -63,6 +67,9 @@ class Law(ABC):
     def shares(self, eps: mpq | None) -> Mapping[Algorithm, mpq]:
         """For each algorithm, P[it is chosen and delta >= eps]; with no eps, P[it is chosen]."""
 
+    def resume(self, before: Law) -> None:  # noqa: B027
+        """Take over what is useful of the work of a similar law, which is no longer in use."""
+
     @cached_property
     def counts(self) -> Counts:
         """The joint law in integers."""
@@ -80,6 +87,11 @@ class Law(ABC):
         cells, total = self.counts
         ell, k = self.ell, self.splits.k
         return mpq(sum(n * (c * ell - s * k) for (s, c), n in cells.items()), total * ell * k)
+
+    def expectation(self, function: Callable[[int, int], mpq], degree: float) -> mpq:
+        """E function(train, control). It is a polynomial of this degree, unless that is inf."""
+        cells, total = self.counts
+        return sum((n * function(s, c) for (s, c), n in cells.items() if n), mpq(0)) / total
 
     def threshold_at(self, p: Numeric) -> mpq:
         """The largest eps with P[delta >= eps] >= 1 - p."""
@@ -128,14 +140,30 @@ class Law(ABC):
 
         node, splits = as_tree(expression), self.splits
         sizes = {"L": self.L, "ell": self.ell, "k": splits.k}
-        known = ["train", "control", "delta", *sizes]
-        if strangers := free_symbols(node).difference(known):
+        known = [*_RANDOM, *sizes]
+        if strangers := tree.free_symbols(node).difference(known):
             raise InputError(f"expect knows {', '.join(known)}, but not {min(strangers)}")
         value = compiled(node)
-        cells, total = self.counts
-        weighted = (
-            n * value({**sizes, "train": s, "control": c, "delta": splits.delta(s, c)})
-            for (s, c), n in cells.items()
-            if n
-        )
-        return fraction(sum(weighted, mpq(0)) / total)
+
+        def function(s: int, c: int) -> mpq:
+            return value({**sizes, "train": s, "control": c, "delta": splits.delta(s, c)})
+
+        return fraction(self.expectation(function, _degree(node)))
+
+
+def _degree(node: tree.Node) -> float:
+    """At least the degree in train and control; inf unless the tree is plainly a polynomial."""
+    if tree.free_symbols(node).isdisjoint(_RANDOM):
+        return 0
+    match node:
+        case tree.Symbol():
+            return 1
+        case tree.Add() | tree.Neg():
+            return max(map(_degree, node.children))
+        case tree.Mul():
+            return sum(map(_degree, node.children))
+        case tree.Div(top, bottom) if not _degree(bottom):
+            return _degree(top)
+        case tree.Pow(base, tree.Num(power)) if 0 < power <= _HIGHEST_POWER:
+            return _degree(base) * power
+    return inf

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import repeat
+from typing import TypeAlias
 
 from gmpy2 import mpq, mpz
 
@@ -9,8 +10,10 @@ from exactbounds.exact.binomials import falling
 from exactbounds.exact.series import Integer, relative_series
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.marked import Marked
-from exactbounds.laws.counted.profiles import Row
 from exactbounds.laws.counted.scale import Point, scale_for
+
+Row: TypeAlias = dict[int, Integer]
+"""A polynomial in Y: {power: coefficient}, by rising powers."""
 
 
 def band_sum(fixed: Marked, values: range, rows: Sequence[Row], denominator: Integer) -> mpq:
@@ -44,14 +47,19 @@ def _across_rows(
     return mpq(total, scale.total * denominator)
 
 
+def require_dense_rows(rows: int, degree: int, denominator: Integer, N: int) -> None:
+    """Refuse to sum this many dense rows, on N objects, if that is too much."""
+    per_term = 10 * denominator.bit_length() + 100 * degree.bit_length() ** 2  # as measured
+    require_time("the tail", rows * degree, per_term)
+    require_room("the tail", rows, degree * N.bit_length())
+
+
 def _along_rows(
     fixed: Marked, values: range, rows: Sequence[Row], denominator: Integer, degree: int
 ) -> mpq:
     """For dense rows: given s, Y**q has probability ff(room, q) / ff(N, q), with ff falling."""
     N = fixed.splits.L - fixed.m
-    per_term = 10 * denominator.bit_length() + 100 * degree.bit_length() ** 2  # as measured
-    require_time("the tail", len(rows) * degree, per_term)
-    require_room("the tail", len(rows), degree * N.bit_length())
+    require_dense_rows(len(rows), degree, denominator, N)
     q = [*range(N, N - degree, -1), 1]
     weights: list[mpz] = []
     for s, row in zip(values, rows, strict=True):

@@ -15,7 +15,6 @@ from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.events import Events, Outcome, Polynomial, at_least_in_control
 from exactbounds.laws.counted.forms import Interval, Key
-from exactbounds.laws.counted.general import whole_law
 from exactbounds.laws.counted.law import CountedLaw, EventLaw, Setting
 from exactbounds.laws.counted.scale import scale_for
 from exactbounds.laws.law import Counts, Law
@@ -30,6 +29,8 @@ def interval_law(setting: Setting) -> Law:
         return _IntervalLaw(setting)
     if (low, high) == (0, 1):
         return _RandomNeighbourLaw(setting)
+    from exactbounds.laws.counted.general import whole_law
+
     return whole_law(setting)
 
 

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar, cast
 
 from gmpy2 import divexact, mpq, mpz
 
+from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction
 from exactbounds.exact.series import Integer
 from exactbounds.exact.splits import Splits
+from exactbounds.exact.tails import mass
 from exactbounds.families.model import Family
 from exactbounds.laws.counted.effort import require_fractions, require_room, require_time
 from exactbounds.laws.counted.events import Events, Outcome
@@ -21,7 +24,7 @@ from exactbounds.laws.counted.family_law import FamilyLaw
 from exactbounds.laws.counted.forms import Form, Key, Shape
 from exactbounds.laws.counted.marked import Marked, counts_up_to
 from exactbounds.laws.counted.scale import Point, Scale, scale_for
-from exactbounds.laws.law import Algorithm, Counts
+from exactbounds.laws.law import Algorithm, Counts, Law
 
 F = TypeVar("F", bound=Form)
 
@@ -46,6 +49,10 @@ class CountedLaw(FamilyLaw, Generic[F]):
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.setting,)  # what is computed so far cannot all be pickled
+
+    def resume(self, before: Law) -> None:
+        if isinstance(before, CountedLaw):
+            self.fixed.resume(before.fixed)
 
     @abstractmethod
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
@@ -144,6 +151,37 @@ class EventLaw(CountedLaw[F]):
         events = self.events
         return len(events.polynomials), events.operations, events.degree, events.denominator
 
+    def expectation(self, function: Callable[[int, int], mpq], degree: float) -> mpq:
+        """A polynomial in s is a sum of multiples of C(s, j), by Newton's differences, and
+        C(s, j) counts the sets of j fixed errors that lie in training.
+        """
+        if degree >= self.fixed.high - self.fixed.low:
+            return super().expectation(function, degree)
+        (L, ell), m, orders = self.splits, self.m, range(int(degree) + 1)
+        outcomes, operations, objects, denominator = self.extent()
+        scales = [scale_for(Splits(L - j, ell - j), 0, objects) for j in orders]
+        bits = scales[0].total.bit_length() + denominator.bit_length()
+        require_time("the mean", len(orders) * (operations + outcomes * len(orders)), bits)
+        require_room("the mean", outcomes, bits)
+
+        @cache
+        def differences(train: int, errors: int) -> list[mpq]:
+            row, firsts = [function(s + train, m - s + errors - train) for s in orders], []
+            while row:
+                firsts.append(row[0])
+                row = [after - before for before, after in pairwise(row)]
+            return firsts
+
+        total = mpq(0)
+        for j, scale in enumerate(scales):
+            sums: dict[Integer, mpz] = defaultdict(mpz)  # by denominator, which saves long gcds
+            for (_, train, errors), count in self.conditional(scale).items():
+                difference = differences(train, errors)[j]
+                sums[difference.denominator] += difference.numerator * count
+            given = sum(mpq(top, bottom) for bottom, top in sums.items())
+            total += binomial(m, j) * mass(L, ell, j, j) * given / (scale.total * denominator)
+        return total
+
     @cached_property
     def _conditionals(self) -> list[tuple[int, Mapping[Outcome, mpz], mpz]]:
         """For each number s of fixed errors in training: s, the counts given s, and their total."""
@@ -168,8 +206,8 @@ class EventLaw(CountedLaw[F]):
         rows, scale = self._conditionals, scale_for(self.splits, self.m, degree)
         cells: dict[tuple[int, int], mpz] = defaultdict(mpz)
         masses = scale.counts(self.m, [(s, 0, 0) for s, _, _ in rows], denominator)
-        for (s, counts, total), mass in zip(rows, masses, strict=True):
-            ratio = mpq(mass, total)
+        for (s, counts, total), ways in zip(rows, masses, strict=True):
+            ratio = mpq(ways, total)
             top, bottom = ratio.numerator, ratio.denominator
             for (_, train, errors), count in counts.items():
                 cells[s + train, self.m - s + errors - train] += divexact(count, bottom) * top
@@ -183,8 +221,8 @@ class EventLaw(CountedLaw[F]):
         joint = {}
         masses = self.fixed.counts(self.fixed.values())
         for (s, counts, total), count in zip(rows, masses, strict=True):
-            mass = mpq(count, self.fixed.total)
+            chance = mpq(count, self.fixed.total)
             for outcome in sorted(filter(counts.__getitem__, counts)):
                 cell = s, self.m - s + outcome.errors
-                joint[cell] = fraction(mass * mpq(counts[outcome], total))
+                joint[cell] = fraction(chance * mpq(counts[outcome], total))
         return joint

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from gmpy2 import mpq, mpz
 
+from exactbounds.laws.counted.choosing import best_patterns
 from exactbounds.laws.counted.effort import require_room
 from exactbounds.laws.counted.filling import Choice, FillingLaw, Member
 from exactbounds.laws.counted.forms import Layer
-from exactbounds.laws.counted.general import best_patterns
 from exactbounds.laws.law import Counts
 
 

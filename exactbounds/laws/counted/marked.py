@@ -29,6 +29,12 @@ class Marked:
         self._total: mpz | None = None
         self._walker = TailWalker()  # kept, so a sweep sums only the terms between its points
 
+    def resume(self, before: "Marked") -> None:
+        """Walk on from the last tail of other marked objects, which must no longer be in use."""
+        self._walker = before._walker
+        if (before.splits.L, before._drawn) == (self.splits.L, self._drawn):
+            self._total = before._total
+
     @property
     def total(self) -> mpz:
         """The denominator of the counts."""

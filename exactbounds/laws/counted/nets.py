@@ -9,12 +9,12 @@ from math import gcd, prod
 
 from flint import fmpz_poly
 
+from exactbounds.laws.counted.dense import DenseProfile
 from exactbounds.laws.counted.effort import require_room, require_time
-from exactbounds.laws.counted.profiles import Profile, Row
-from exactbounds.laws.counted.random_star import as_row
+from exactbounds.laws.counted.profiles import Profile
 
 
-class Net(Profile):
+class Net(DenseProfile):
     """The profile of {a star's profile: its number of copies}; a `cap` cuts the level off."""
 
     def __init__(self, axes: Mapping[Profile, int], cap: int | None) -> None:
@@ -25,12 +25,9 @@ class Net(Profile):
         self.denominator = prod(axis.denominator**count for axis, count in axes.items())
         self.width = sum(axis.width * count for axis, count in axes.items())
         self._reach: list[fmpz_poly] = []  # for each level d, divided by y**d
-        self._rows: dict[int, Row] = {}
 
-    def reach(self, level: int) -> Row:
-        if level not in self._rows:
-            self._rows[level] = as_row(self._reach[level], level, self.step)
-        return self._rows[level]
+    def beyond(self, level: int) -> fmpz_poly:
+        return self._reach[level]
 
     def prepare(self, levels: Sequence[int]) -> None:
         if not levels or levels[-1] < len(self._reach):

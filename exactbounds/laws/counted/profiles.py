@@ -5,16 +5,16 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TypeAlias
+
+from gmpy2 import mpq
 
 from exactbounds.exact.binomials import binomial_row
 from exactbounds.exact.series import Integer
+from exactbounds.laws.counted.bands import Row, band_sum
 from exactbounds.laws.counted.effort import require_room
 from exactbounds.laws.counted.events import Polynomial
 from exactbounds.laws.counted.forms import Star
-
-Row: TypeAlias = dict[int, Integer]
-"""A polynomial in Y: {power: coefficient}, by rising powers."""
+from exactbounds.laws.counted.marked import Marked
 
 
 class Profile(ABC):
@@ -35,6 +35,10 @@ class Profile(ABC):
     @abstractmethod
     def prepare(self, levels: Sequence[int]) -> None:
         """Get ready to give `reach` at these rising levels, or refuse if that is too much."""
+
+    def band_sum(self, fixed: Marked, values: range, levels: Sequence[int]) -> mpq:
+        """P[s is below the values, or is one of them and the level for it is reached]."""
+        return band_sum(fixed, values, list(map(self.reach, levels)), self.denominator)
 
     def exact(self, last: int) -> list[Row]:
         """P[the level is d] for each d <= last."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate, zip_longest
 from operator import mul
 
 from gmpy2 import divexact, mpq, mpz
@@ -26,6 +27,10 @@ class RandomChainsLaw(StarLaw):
     def lengths(self) -> list[int]:
         """Those of the chains that have a level to choose."""
         return [length for length in self.stars()[0].lengths if length]
+
+    @cached_property
+    def _common(self) -> mpz:
+        return lcm_up_to(sum(self.lengths) + 1)
 
     def scale(self, m: int) -> Scale:
         """A scale for the chains and m fixed errors."""
@@ -65,15 +70,55 @@ class RandomChainsLaw(StarLaw):
         return count / (scale.total * self.splits.k)
 
 
+class TwoRandomChainsLaw(RandomChainsLaw):
+    """Two chains. Runs of t and u levels leave 1 + t + u minimisers, so the sum over u is a
+    difference of running sums over t + u. Counts here are multiplied by `_common`.
+    """
+
+    def extent(self) -> tuple[int, int, int, Integer]:
+        levels = sum(self.lengths)
+        require_room("the law", levels, levels)
+        return max(self.lengths) + 1, 12 * levels, levels, self._common
+
+    def _chosen(self, scale: Scale) -> list[list[mpz]]:
+        """For each chain and each level from 0, the splits on which that member is chosen."""
+
+        def shares(broken: int, totals: range) -> Iterator[mpz]:
+            counts = scale.counts(0, [(0, broken, total) for total in totals], self._common)
+            return (divexact(n, total + 1) for n, total in zip(counts, totals, strict=True))
+
+        last, chosen = sum(self.lengths), []
+        both = [mpz(0), *accumulate(shares(2, range(last - 1)))]
+        one, (neither,) = [*shares(1, range(last))], shares(0, range(last, last + 1))
+        for own, other in self.lengths, self.lengths[::-1]:
+            runs = [both[t + other] - both[t] + one[t + other] for t in range(own)]
+            chosen.append([*accumulate(reversed(runs), initial=sum(one[own:], neither))][::-1])
+        return chosen
+
+    def conditional(self, scale: Scale) -> Mapping[Outcome, mpz]:
+        levels = enumerate(zip_longest(*self._chosen(scale), fillvalue=mpz(0)))
+        return {Outcome((), 0, d): first + second if d else first for d, (first, second) in levels}
+
+    def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
+        if eps is not None:
+            return super().own_shares(eps)
+        (D, D2), scale = self.form.stars[0].lengths, self.scale(0)
+        total = scale.total * self._common
+        require_room("the selection", D + D2 + 1)
+        require_fractions("the selection", sum(self.lengths), total.bit_length())
+        first, second = self._chosen(scale)
+        counts = {(t, 0): n for t, n in enumerate(first)} | {
+            (0, u): n for u, n in enumerate(second)
+        }
+        keys = [*((t, 0) for t in range(D + 1)), *((0, u) for u in range(1, D2 + 1))]
+        return {key: mpq(counts.get(key, 0), total) for key in keys}
+
+
 class RandomChainLaw(RandomChainsLaw):
     """One chain, of length D. Counts here are multiplied by `_common`.
 
     Level d is chosen with probability Y**D/(D + 1) + the sum of X Y**t/(t + 1) over d <= t < D.
     """
-
-    @cached_property
-    def _common(self) -> mpz:
-        return lcm_up_to(sum(self.lengths) + 1)
 
     def band_count(self, scale: Scale, values: range, levels: Sequence[int]) -> mpq:
         """Level d is reached with probability Y**d - d P[level d is chosen]."""

@@ -9,15 +9,16 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from flint import fmpq_poly, fmpz_poly
+from flint import fmpq_poly, fmpz, fmpz_poly
 
 from exactbounds.exact.binomials import binomial_row, lcm_up_to
+from exactbounds.laws.counted.bands import Row
+from exactbounds.laws.counted.dense import DenseProfile, as_row
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.forms import Star
-from exactbounds.laws.counted.profiles import Profile, Row
 
 
-class RandomStar(Profile):
+class RandomStar(DenseProfile):
     """The profile of a star under the randomized method."""
 
     def __init__(self, star: Star) -> None:
@@ -27,39 +28,41 @@ class RandomStar(Profile):
         self.prepare(range(1))
         self.denominator = lcm_up_to(self.width + 1)
         self._others = cache(self._product_without)
-        self._rows: dict[int, Row] = {}
+        self._beyond: dict[int, fmpz_poly] = {}
 
     def prepare(self, levels: Sequence[int]) -> None:
         entries, bits = len(levels) * self.width, 2 * self.width
         require_time("the law", entries * (2 + self._count * len(self._chains) // 2), bits)
         require_room("the law", max(entries, self._count * self.width), bits)
 
-    def reach(self, level: int) -> Row:
-        if level not in self._rows:
-            self._rows[level] = self._over_all_chains(lambda run: max(0, run - level + 1))
-        return self._rows[level]
+    def beyond(self, level: int) -> fmpz_poly:
+        if level not in self._beyond:
+            reach = self._over_all_chains(lambda run: max(0, run - level + 1))
+            self._beyond[level] = reach.right_shift(level)
+        return self._beyond[level]
 
     def mean(self) -> Row:
-        return self._over_all_chains(lambda run: run * (run + 1) // 2)
+        return as_row(self._over_all_chains(lambda run: run * (run + 1) // 2), 0, self.step)
 
     def chosen(self, length: int, level: int) -> Row:
         """P[the member at this level of one chain of this length is chosen]."""
         if not self.top:
             return {} if level else {0: self.denominator}
-        return self._row(self._mean_share(length, lambda run: int(run >= level)))
+        return as_row(self._mean_share(length, lambda run: int(run >= level)), 0, self.step)
 
-    def _over_all_chains(self, weight: Callable[[int], int]) -> Row:
+    def _over_all_chains(self, weight: Callable[[int], int]) -> fmpz_poly:
         parts = (count * self._mean_share(n, weight) for n, count in self._chains.items())
-        return self._row(sum(parts, fmpq_poly()))
+        return sum(parts, fmpz_poly())
 
-    def _mean_share(self, length: int, weight: Callable[[int], int]) -> fmpq_poly:
-        """E weight(the run of one chain of this length) / (1 + S), as a polynomial in y."""
+    def _mean_share(self, length: int, weight: Callable[[int], int]) -> fmpz_poly:
+        """E weight(the run of one chain of this length) / (1 + S) times `denominator`, in y."""
         broken, whole = fmpz_poly([*map(weight, range(length))]), weight(length)
         others = [*self._others(length), fmpz_poly()]
-        total = fmpq_poly()
+        total, common = fmpz_poly(), fmpz(int(self.denominator))
         for power in reversed(range(len(others))):  # Horner's rule in 1 - y
             integrand = broken * others[power - 1] + (whole * others[power]).left_shift(length)
-            total += fmpq_poly(integrand).integral() - total.left_shift(1)
+            integral = fmpq_poly(integrand).integral()
+            total += integral.numer() * (common // integral.denom()) - total.left_shift(1)
         return total.right_shift(1)
 
     def _product_without(self, length: int) -> list[fmpz_poly]:
@@ -74,13 +77,3 @@ class RandomStar(Profile):
                     product[i + j] += term * factor
                 power *= broken
         return product
-
-    def _row(self, polynomial: fmpq_poly) -> Row:
-        whole = polynomial.numer() * (int(self.denominator) // polynomial.denom())
-        return as_row(whole, 0, self.step)
-
-
-def as_row(polynomial: fmpz_poly, shift: int, step: int) -> Row:
-    """Y**(shift step) polynomial(Y**step)."""
-    weights = enumerate(map(int, polynomial.coeffs()), shift)
-    return {power * step: weight for power, weight in weights if weight}

@@ -1,8 +1,9 @@
 """Choosing the route to a family's law, by the shape of its description."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from importlib import import_module
+from typing import NamedTuple, cast
 
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
@@ -10,40 +11,28 @@ from exactbounds.exact.splits import Splits
 from exactbounds.families.description import Description
 from exactbounds.families.members import Members
 from exactbounds.families.model import Family
-from exactbounds.laws.counted.ball import BallLaw
-from exactbounds.laws.counted.by_matrix import LawByMatrix
-from exactbounds.laws.counted.forms import Ball, Interval, Layer, Pair, Parts, Shape, Star, Stars
-from exactbounds.laws.counted.general import GeneralLaw
-from exactbounds.laws.counted.interval import interval_law
+from exactbounds.laws.counted.forms import (
+    Ball,
+    Form,
+    Interval,
+    Layer,
+    Pair,
+    Parts,
+    Shape,
+    Star,
+    Stars,
+)
 from exactbounds.laws.counted.law import Setting
-from exactbounds.laws.counted.layer import LayerLaw
-from exactbounds.laws.counted.pair import PairLaw
-from exactbounds.laws.counted.random_chains import RandomChainLaw, RandomChainsLaw
 from exactbounds.laws.counted.shapes import shape_of
-from exactbounds.laws.counted.stars import StarLaw
-from exactbounds.laws.counted.truncated import RandomTruncatedLaw
 from exactbounds.laws.law import Law
 
-
-def _star_law(setting: Setting) -> Law:
-    if setting.method == "randomized":
-        match setting.shape.form:
-            case Stars([Star([_], step=1)]):
-                return RandomChainLaw(setting)
-            case Stars([Star(step=1)]):
-                return RandomChainsLaw(setting)
-            case Stars(cap=cap) if cap:
-                return RandomTruncatedLaw(setting)
-    return StarLaw(setting)
-
-
-_ROUTES: dict[type, Callable[[Setting], Law]] = {
-    Stars: _star_law,
-    Interval: interval_law,
-    Pair: PairLaw,
-    Ball: BallLaw,
-    Layer: LayerLaw,
-    Parts: GeneralLaw,
+_ROUTES: dict[type, tuple[str, str]] = {
+    Stars: ("stars", "StarLaw"),
+    Interval: ("interval", "interval_law"),
+    Pair: ("pair", "PairLaw"),
+    Ball: ("ball", "BallLaw"),
+    Layer: ("layer", "LayerLaw"),
+    Parts: ("general", "general_law"),
 }
 _KEPT_SHAPES = 256
 
@@ -61,9 +50,33 @@ def counted_law(family: Family, splits: Splits, method: str) -> Law:
             plan.shapes.clear()
         plan.shapes[label] = shape
     if shape.form is None:
+        from exactbounds.laws.counted.by_matrix import LawByMatrix
+
         return LawByMatrix(family, splits, method)
     fixed_errors = int(plan.fixed_objects(values)) + shape.errors
-    return _ROUTES[type(shape.form)](Setting(family, splits, method, shape, fixed_errors))
+    route = _loaded(*_route(shape.form, method == "randomized"))
+    return route(Setting(family, splits, method, shape, fixed_errors))
+
+
+def _route(form: Form, randomized: bool) -> tuple[str, str]:
+    """The module and the name of what makes the law."""
+    if isinstance(form, Stars) and randomized:
+        match form:
+            case Stars([Star([_], step=1)]):
+                return "random_chains", "RandomChainLaw"
+            case Stars([Star([first, second], step=1)]) if first and second:
+                return "random_chains", "TwoRandomChainsLaw"
+            case Stars([Star(step=1)]):
+                return "random_chains", "RandomChainsLaw"
+            case Stars(cap=cap) if cap:
+                return "truncated", "RandomTruncatedLaw"
+    return _ROUTES[type(form)]
+
+
+@cache
+def _loaded(module: str, name: str) -> Callable[[Setting], Law]:
+    """A command loads only the route that it takes."""
+    return cast(Callable[[Setting], Law], getattr(import_module(f"{__package__}.{module}"), name))
 
 
 class Plan(NamedTuple):

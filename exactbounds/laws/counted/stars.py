@@ -12,13 +12,10 @@ from functools import cached_property
 from gmpy2 import mpq
 
 from exactbounds.exact.tails import mass
-from exactbounds.laws.counted.bands import band_sum
 from exactbounds.laws.counted.events import Events, Outcome
 from exactbounds.laws.counted.forms import Key, Star, Stars
-from exactbounds.laws.counted.general import whole_law
 from exactbounds.laws.counted.law import EventLaw
 from exactbounds.laws.counted.profiles import PessimisticStar, Profile, in_Y
-from exactbounds.laws.counted.star_members import by_key, independent_picks, member_classes
 from exactbounds.laws.law import Algorithm
 
 
@@ -67,14 +64,13 @@ class StarLaw(EventLaw[Stars]):
         return values, [-((start - s * slope) // unit) for s in values]
 
     def tail(self, eps: mpq) -> mpq:
-        profile = self.profile
-        if not profile.top:
+        if not (self.form.stars and (profile := self.profile).top):
             return self.fixed.up_to(self.splits.threshold(self.m, eps))
         values, levels = self.band(eps, profile.top, profile.step)
         if not values:
             return self.fixed.up_to(values.start - 1)
         profile.prepare(levels)
-        return band_sum(self.fixed, values, list(map(profile.reach, levels)), profile.denominator)
+        return profile.band_sum(self.fixed, values, levels)
 
     def list_events(self) -> Events:
         profile = self.profile
@@ -101,11 +97,15 @@ class StarLaw(EventLaw[Stars]):
         return self.mean_of(Events(polynomials, profile.denominator))
 
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
+        from exactbounds.laws.counted.star_members import by_key, independent_picks, member_classes
+
         classes = member_classes(self.form, self.stars(), self.method)
         return by_key(classes, self.shares_of(independent_picks(list(classes), self.method), eps))
 
     def shares(self, eps: mpq | None) -> Mapping[Algorithm, mpq]:
         branching = any(len(star.lengths) > 1 for star in self.form.stars)
         if self.method == "pessimistic" and self.form.cap and branching:  # ties cross the stars
+            from exactbounds.laws.counted.general import whole_law
+
             return whole_law(self.setting).shares(eps)
         return super().shares(eps)

@@ -7,12 +7,13 @@ import sys
 from fractions import Fraction
 
 import pytest
+from gmpy2 import mpq
 
 import exactbounds as eb
 from exactbounds.errors import LimitError
 from exactbounds.laws.counted import random_chains, scale
 from exactbounds.laws.counted.general import GeneralLaw, whole_law
-from exactbounds.laws.law import METHODS
+from exactbounds.laws.law import METHODS, Law
 from tests import corpus
 from tests.cases import baseline
 from tests.laws.counted.judge import assert_matches_enumeration
@@ -216,3 +217,62 @@ def test_eps_may_stay_a_symbol():
     assert eb.evaluate(law.P(), t=2, u=0) == law.selection()[2, 0]
     assert eb.evaluate(law.contribution(), t=0, u=1, eps="1/5") == law.contribution("1/5")[0, 1]
     assert "randomized" in repr(law)
+
+
+POLYNOMIALS = ["3", "control/k", "delta**2 - train*control/7", "-(train - ell/3)**3*delta"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("name", "sizes"), MEDIUM)
+def test_moments_equal_the_sum_over_the_joint_law(name, sizes, method):
+    for L, ell in [(110, 50), (110, 97), (110, 6), (10**9, 10**8)]:
+        law = eb.overfitting(eb.family(name, L=L, **sizes), ell, method)
+        for text in POLYNOMIALS:
+            assert law.expect(text) == law.expect(f"Max({text}, {text})")
+
+
+def test_a_moment_needs_no_joint_law():
+    law = eb.overfitting(eb.family("monotone-chain", L=10**5, m=10**4, D=1000), 60_000)
+    assert law.expect("delta") == law.eof()
+    assert law.expect("train") == 6000  # a chain adds no training error
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_band_of_many_rows_equals_the_sum_over_the_joint_law(method):
+    for name, sizes in [("monotone-net", {"D": 12, "step": 2}), ("chain-bundle", {"D": 70})]:
+        law = eb.overfitting(eb.family(name, L=400, m=90, h=4, **sizes), 290, method)
+        for eps in (mpq(-1, 10), mpq(1, 50), mpq(1, 3)):
+            assert law.tail(eps) == Law.tail(law, eps)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("blocks", "where"),
+    [
+        ("errors(2), chain(t, 2), free(u, 3), free(v, 2)", "2 <= u + v and t + u + 2*v <= 5"),
+        ("errors(1), free(u, 4), chain(t, 2, step=2)", "u != 2 and t + u <= 4"),
+        ("errors(2), chain(t, 3), free(u, 4)", "u >= 1"),
+    ],
+)
+def test_chains_and_free_blocks_together(blocks, where, method):
+    for ell in (2, 5, 8):
+        assert_matches_enumeration(eb.Family(blocks, where).at(L=10), ell, method)
+
+
+def test_dividing_last_changes_nothing():
+    family = eb.Family("errors(30), chain(t, 14), free(u, 16)", "t + u <= 18").at(L=120)
+    law = eb.overfitting(family, 50, "randomized")
+    assert type(law) is not GeneralLaw
+    assert answers(law, thresholds_for(120)) == answers(
+        GeneralLaw(law.setting), thresholds_for(120)
+    )
+
+
+@pytest.mark.parametrize("name", ["monotone-chain", "unimodal-chain", "unit-neighborhood"])
+def test_the_points_of_a_sweep_share_work_and_stay_exact(name):
+    swept = eb.sweep(
+        eb.family(name, L=1200), m=[200, 201, 900], ell=[500, 502], D=[0, 3, 40], eps=[0, "0.03"]
+    )
+    for row in swept.rows():
+        sizes = {"L": 1200, "m": row["m"], "D": row["D"]}
+        assert row["Q"] == baseline.q(name, sizes, row["ell"], "pessimistic", row["eps"])
