@@ -131,4 +131,4 @@ class Rivals(Bound):
 
     def bracket(self) -> Bracket:
         """Certain bounds on the pessimistic Q and its quantiles from both sides."""
-        return Bracket(self._counts.contest, self._counts.tally)
+        return Bracket(self._counts.contest, self._counts)

@@ -31,6 +31,7 @@ from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, or_threads
 MAX_CELLS = 20_000_000
 
 _PARTS = 64
+_TALLY_PARTS = 12
 _FIRST_FINE_DECADE = 5
 _LAST_DECADE = 16  # the pass after a tolerance of 10^-16 is exact
 _GROWTH = 4  # of the work, from one pass to the next
@@ -130,7 +131,13 @@ class Census:
 
     def tally(self) -> Tally:
         """The counts of all columns, as one table."""
-        return Tally.joined(_lines(a, count.ways) for a, count in sorted(self.counts.items()))
+        return _all_lines(sorted(self.counts.items()))
+
+    def tally_in_parts(self) -> list[Callable[[], Tally]]:
+        """Functions that make the parts of `tally`, which takes far more room than the counts."""
+        counts = sorted(self.counts.items())
+        size = -(-len(counts) // _TALLY_PARTS)
+        return [partial(_all_lines, counts[i : i + size]) for i in range(0, len(counts), size)]
 
     def pooled_tally(self) -> Tally:
         """A far shorter table of upper counts, in which one column owns its whole layer."""
@@ -162,6 +169,10 @@ class Census:
             if a in self.counts and new.neglected:
                 new = new._replace(ways=_lesser(self.counts[a].ways, new.ways))
             self.counts[a] = new
+
+
+def _all_lines(counts: Sequence[tuple[int, ColumnCount]]) -> Tally:
+    return Tally.joined(_lines(a, count.ways) for a, count in counts)
 
 
 def _lines(owner: int, ways: NDArray[Any]) -> Tally:

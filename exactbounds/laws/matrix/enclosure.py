@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from operator import mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,7 +21,6 @@ from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.matrix.contest import Contest, TooWideError, checked_matrix_method
 from exactbounds.laws.matrix.routes import easy_tally, start_census
 from exactbounds.laws.matrix.spread import Spread
-from exactbounds.laws.matrix.tally import Tally
 from exactbounds.matrices.error_matrix import as_matrix
 from exactbounds.parallel import Deadline
 from exactbounds.printing.decimals import decimal
@@ -55,10 +55,10 @@ class Bracket:
     lines that overfit most often, and least if they fill the lines that overfit least often.
     """
 
-    def __init__(self, contest: Contest, tally: Tally | None) -> None:
+    def __init__(self, contest: Contest, spread: Spread | None) -> None:
         self.splits, self.method, self._n = contest.splits, contest.method, contest.n
         self._layers = Counter(sorted((contest.errors + contest.common_errors).tolist()))
-        self._spread = None if tally is None else Spread(contest, tally)
+        self._spread = spread
 
     @property
     def is_exact(self) -> bool:
@@ -71,8 +71,9 @@ class Bracket:
 
     def quantile(self, p: Numeric) -> Enclosure:
         """Bounds on the largest eps with Q(eps) >= 1 - p."""
-        low = self.splits.quantile(lambda eps: self._tails(eps)[0], p)
-        high = self.splits.quantile(lambda eps: self._tails(eps)[1], p)
+        tails, errors = cache(self._tails), list(self._layers)
+        low = self.splits.quantile(lambda eps: tails(eps)[0], p, errors)
+        high = self.splits.quantile(lambda eps: tails(eps)[1], p, errors)
         return Enclosure(fraction(low), fraction(high))
 
     def _tails(self, eps: mpq) -> tuple[mpq, mpq]:
@@ -159,14 +160,16 @@ def bracket(
     census = None
     with suppress(KeyboardInterrupt, TooWideError):
         if tally := easy_tally(contest, min(limit, ENCLOSE_SECONDS) / 2, executor):
-            return Bracket(contest, tally)
+            return Bracket(contest, Spread(contest, tally))
         census = start_census(contest, executor, deadline)
         census.tighten(deadline, lambda: bool(until and until(_found(contest, census))))
     return _found(contest, census)
 
 
 def _found(contest: Contest, census: Census | None) -> Bracket:
-    return Bracket(contest, census.pooled_tally() if census and census.is_complete else None)
+    if census and census.is_complete:
+        return Bracket(contest, Spread(contest, census.pooled_tally()))
+    return Bracket(contest, None)
 
 
 def _filled(lines: Iterable[tuple[Any, Any]], placements: mpz) -> mpq:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import ceil, inf
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +25,9 @@ _WORK_PER_EFFORT = 1e10  # nanoseconds as estimated
 class UpperCounts(Spread):
     """Counts that are at least the true ones for every column, error count and split size."""
 
-    def __init__(self, contest: Contest, tally: Tally, is_exact: bool) -> None:
+    def __init__(
+        self, contest: Contest, tally: Tally | list[Callable[[], Tally]], is_exact: bool
+    ) -> None:
         super().__init__(contest, tally)
         self.is_exact = is_exact
 
@@ -56,4 +59,4 @@ def upper_counts(
             f"{ceil(census.least_work / _WORK_PER_EFFORT)} or more"
         )
     census.spend(budget)
-    return UpperCounts(contest, census.tally(), census.is_exact)
+    return UpperCounts(contest, census.tally_in_parts(), census.is_exact)

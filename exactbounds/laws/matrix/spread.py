@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 from gmpy2 import lcm, mpq, mpz
@@ -20,12 +21,21 @@ class Spread:
 
     With n1 common errors and n0 common successes, a placement with c disputed rows in control
     extends to C(n1, g) C(n0, k - c - g) splits that have g common errors in control.
+    The tally may be given as a list of functions that make its parts. Then `tail` never holds it
+    whole.
     """
 
-    def __init__(self, contest: Contest, tally: Tally) -> None:
-        self.contest, self.tally = contest, tally
+    def __init__(self, contest: Contest, tally: Tally | list[Callable[[], Tally]]) -> None:
+        self.contest = contest
+        self._parts = tally if isinstance(tally, list) else [partial(Tally, *tally)]
         self.total = binomial(*contest.splits)
         self._walker = TailWalker()
+        self._known: dict[int, mpz] = {}
+
+    @cached_property
+    def tally(self) -> Tally:
+        """All its lines."""
+        return Tally.joined(part() for part in self._parts)
 
     @cached_property
     def layers(self) -> Tally:
@@ -41,16 +51,32 @@ class Spread:
         """Groups of placements: their rows in control, their number, and how many extensions of
         one of them have delta >= eps. The first rises, and while it stays the same the last falls.
         """
-        layers = self.layers
-        needs = self._needs(layers.owner, layers.errors, eps)
-        (rows, needs), ways = grouped((layers.rows, needs), layers.ways)
-        return rows, ways, self._extensions(rows, needs)
+        rows, scores, sums = self._running_sums
+        needs = self._needs(scores, eps)
+        ends = np.flatnonzero(np.diff(rows, append=-1) | np.diff(needs, append=-1))
+        return rows[ends], np.diff(sums[ends], prepend=0), self._extensions(rows[ends], needs[ends])
+
+    @cached_property
+    def _running_sums(self) -> tuple[Integers, Integers, Exact]:
+        """Rising (rows, score), and the placements up to each. At any eps, a group is a run."""
+        rows = scores = np.zeros(0, np.int64)
+        sums, least = np.zeros(0, object), -self.contest.n * self.contest.splits.L
+        for part in (make() for make in self._parts):
+            keys = np.append(rows, part.rows), np.append(scores, self._scores(part) - least)
+            (rows, scores), sums = grouped(keys, np.append(sums, part.ways))
+        return rows, scores + least, np.add.accumulate(sums, out=sums)
+
+    def _scores(self, tally: Tally) -> Integers:
+        """For each line, what the disputed errors take away from ell k delta."""
+        L, ell = self.contest.splits
+        errors = self.contest.errors.astype(np.int64)[tally.owner]
+        return np.asarray(errors * (L - ell) - tally.errors.astype(np.int64) * L)
 
     def shares(self, eps: mpq | None) -> dict[Algorithm, mpq]:
         """Each column's part of `tail`, by its position; with no eps, of all splits."""
         tally, positions = self.tally, self.contest.positions
         least = mpq(-1) if eps is None else eps
-        needs = self._needs(self.contest.errors[tally.owner], tally.errors, least)
+        needs = self._needs(self._scores(tally), least)
         (owners, rows, needs), ways = grouped((tally.owner, tally.rows, needs), tally.ways)
         splits = ways * self._extensions(rows, needs)
         (owners,), sums = grouped((owners,), splits)
@@ -87,18 +113,23 @@ class Spread:
         }
         return Counts(cells, self.total * scale)
 
-    def _needs(self, errors: Integers, in_control: Integers, eps: mpq) -> Integers:
-        """The common errors in control that give delta >= eps, beside these disputed errors."""
-        splits, n1 = self.contest.splits, self.contest.common_errors
-        eps = min(max(eps, mpq(-1)), mpq(2))
-        least = [m + n1 - splits.threshold(m + n1, eps) for m in range(self.contest.n + 1)]
-        return np.asarray(np.clip(np.array(least)[errors] - in_control, 0, n1 + 1))
+    def _needs(self, scores: Integers, eps: mpq) -> Integers:
+        """The common errors in control that give delta >= eps. Each adds L to ell k delta."""
+        L, ell = self.contest.splits
+        least = -int(-min(max(eps, mpq(-1)), mpq(2)) * ell * (L - ell) // 1)
+        least += self.contest.common_errors * (L - ell)  # they all start in training
+        return np.asarray(np.clip(-((-least - scores) // L), 0, self.contest.common_errors + 1))
 
     def _extensions(self, rows: Integers, needs: Integers) -> Exact:
         """`_at_least` for each pair."""
         base = self.contest.common_errors + 2
         codes, lines = np.unique(rows * base + needs, return_inverse=True)
-        return np.array([self._at_least(*divmod(c, base)) for c in codes.tolist()], object)[lines]
+        known = self._known  # nearby values of eps ask for much the same
+        self._known = {
+            code: known[code] if code in known else self._at_least(*divmod(code, base))
+            for code in codes.tolist()
+        }
+        return np.array([*self._known.values()], object)[lines]
 
     def _at_least(self, c: int, g: int) -> mpz:
         """The extensions of a placement with c rows that have g or more common control errors."""
