@@ -40,6 +40,17 @@ def test_a_route_equals_the_oracle(route, method):
 
 
 @pytest.mark.parametrize("method", METHODS)
+def test_a_tail_from_parts_equals_the_sum_over_the_joint_law(method):
+    for columns, ell in small_cases(30, seed=4, most=9):
+        contest = contest_of(columns, ell, method)
+        census, delta = Census(contest, None), contest.splits.delta
+        census.exact_tally(Deadline(inf))
+        spread, (joint, _) = Spread(contest, census.tally_in_parts()), solve(columns, ell, method)
+        for eps in [mpq(-3), *(delta(*cell) + mpq(i, 999) for cell in joint for i in (0, 1))]:
+            assert spread.tail(eps) == sum(p for cell, p in joint.items() if delta(*cell) >= eps)
+
+
+@pytest.mark.parametrize("method", METHODS)
 def test_the_counter_on_systems_deep_enough_to_share_nodes(method):
     rng = random.Random(2)
     for _ in range(6):
