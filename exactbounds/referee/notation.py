@@ -80,7 +80,12 @@ def _flattened(node: Node) -> Node:
     node = node.rebuilt(map(_flattened, node.children))
     if not isinstance(node, tree.Add):
         return node
-    terms = list(_signed_terms(node, 1))
+    terms: list[tuple[int, Node]] = []
+    for sign, term in _signed_terms(node, 1):
+        if isinstance(term, tree.Symbol) and (-sign, term) in terms:
+            terms.remove((-sign, term))
+        else:
+            terms.append((sign, term))
     constant = sum(sign * term.value for sign, term in terms if isinstance(term, tree.Num))
     if sum(isinstance(term, tree.Num) for _, term in terms) > 1 or not constant:
         terms = [(sign, term) for sign, term in terms if not isinstance(term, tree.Num)]

@@ -86,7 +86,8 @@ def _entry(result: Result) -> Iterator[str]:
         rf" \textsc{{{result.status}}}. {_prose(statement.words)}"
     )
     if statement.source:
-        yield rf"{{\raggedright\small\ttfamily {_breakable(statement.source)}\par}}"
+        rows = statement.source.splitlines() if statement.paper else [statement.source]
+        yield from (rf"{{\raggedright\small\ttfamily {_breakable(row)}\par}}" for row in rows)
     if not isinstance(outcome, Verdict):
         yield from [_sentence(outcome.reason)] * bool(outcome.reason)
         return
@@ -104,9 +105,9 @@ def _entry(result: Result) -> Iterator[str]:
 def _setting(subject: str, given: Sequence[Node]) -> str:
     """Such as "For the pair, by the pessimistic method, with m >= 0"."""
     domain = ", ".join(f"${inline(relation, _STYLE)}$" for relation in _without_repeats(given))
-    words = [_relations_in(subject)] * bool(subject) + [
-        f"with {domain}" if subject else domain
-    ] * bool(given)
+    words = [_prose(subject)] * bool(subject) + [f"with {domain}" if subject else domain] * bool(
+        given
+    )
     return "For " + ", ".join(words) if words else ""
 
 
@@ -183,7 +184,7 @@ def _math(text: str) -> str:
 
 _LETTER = r"(?:ell|eps|delta|rho|[A-Za-z]\d?)"
 _RELATION = rf"(?:{_LETTER}|\d+)(?: (?:[<>=!]=|[<>=]) (?:{_LETTER}|\d+(?:/\d+)?))+"
-_SYMBOL = r"\b(?:ell|eps|delta|[A-Za-z]_\w|eps_i|[B-HJ-Z](?![-']))\b"
+_SYMBOL = r"\b(?:ell|eps|delta|[A-Za-z]_\w|eps_i|[B-HJ-PR-Z](?![-']))\b"
 _PLAIN_MATH = re.compile(rf"((?<![\w/|^*-]){_RELATION}(?![\w/|(*]|,\d)|{_SYMBOL})")
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from exactbounds.errors import ExactboundsError, InputError
@@ -43,11 +44,12 @@ def _outcome(
 def selected(
     statements: Sequence[Statement], paper: str | None, section: str | None, label: str | None
 ) -> list[Statement]:
-    """Those of a paper (by any part of its name), of a section, and with a number or label."""
+    """Those of a paper (by part of its name or folder), of a section, and with a number or label."""
 
     def wanted(statement: Statement) -> bool:
+        names = statement.paper, Path(statement.file).parent.name
         return (
-            (paper is None or _squeezed(paper) in _squeezed(statement.paper))
+            (paper is None or any(_squeezed(paper) in _squeezed(name) for name in names))
             and (section is None or _squeezed(section) == _squeezed(statement.section))
             and (label is None or _has_words(statement.label, label))
         )

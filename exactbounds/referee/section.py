@@ -13,8 +13,10 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, unknown_name
 from exactbounds.families.catalogue import CATALOGUE
 from exactbounds.families.model import Family
+from exactbounds.laws.derived.certifying import against_raw_count
+from exactbounds.laws.generating.family_sets import FamilySets
 from exactbounds.prover.proving import prove
-from exactbounds.prover.verdict import Verdict
+from exactbounds.prover.verdict import Status, Verdict
 from exactbounds.referee.notation import Notation
 from exactbounds.referee.statement import STATUSES, Statement, Unjudged
 
@@ -86,7 +88,8 @@ class Section:
             domain = [*(law.domain if law else ()), *map(notation.expanded, hypotheses)]
             if about.get("expect") == "checked":
                 seconds = min(seconds, _HOPELESS_SECONDS)
-            return prove(notation.expanded(stated), list(dict.fromkeys(domain)), seconds=seconds)
+            verdict = prove(notation.expanded(stated), list(dict.fromkeys(domain)), seconds=seconds)
+            return _with_raw_counts(verdict, shown, law, seconds) if law else verdict
 
         shown = self._notation.expanded(stated, self._notation.formula_names)
         subject = f"{_family_name(law.family)}, by the {law.method} method" if law else ""
@@ -94,7 +97,8 @@ class Section:
 
     def verdict(self, label: str, decide: Callable[[float], Verdict], **about: str) -> None:
         """A statement that a function of the time limit decides, such as `sets.hypothesis`."""
-        self._add(label, decide, about)
+        owner = getattr(decide, "__self__", None)
+        self._add(label, decide, about, source=str(owner) if isinstance(owner, FamilySets) else "")
 
     def cases(
         self, label: str, on: str, relation: str = "==", **about: str
@@ -157,12 +161,26 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
 
 
+def _with_raw_counts(verdict: Verdict, claim: Node, law: Any, seconds: float) -> Verdict:
+    """A proof about derived formulas stands only if they are proved equal to their raw counts."""
+    used = {part.name for part in tree.walk(claim) if isinstance(part, tree.Symbol | tree.Call)}
+    for quantity in sorted(used & _law_notation(law).keys()) if verdict.status == "proved" else ():
+        step = against_raw_count(law.trees, quantity, seconds)
+        if step.status != "proved":
+            note = (
+                f"it holds for the derived {quantity}, which was not proved equal to its raw count"
+            )
+            status: Status = "checked" if step.status == "checked" else "unknown"
+            return Verdict(status, verdict.claim, verdict.given, checked=step.checked, note=note)
+    return verdict
+
+
 def _family_name(family: Family) -> str:
     """Such as "the monotone net with h = 2"; a value that is the default goes unsaid."""
     if family.name is None:
         return f"the family {family}"
     defaults = {name: str(value) for name, value in CATALOGUE[family.name].defaults.items()}
-    values = [f"{n} = {v}" for n, v in family.values.items() if defaults.get(n) != str(v)]
+    values = [f"${n} == {v}$" for n, v in family.values.items() if defaults.get(n) != str(v)]
     name = "one algorithm" if family.name == "single" else f"the {family.name.replace('-', ' ')}"
     return name + f" ({', '.join(values)})" * bool(values)
 

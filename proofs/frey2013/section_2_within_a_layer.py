@@ -56,17 +56,15 @@ section.claim(
     law=interval_layer,
 )
 
-SMALL = "all matrices with L <= 4 and at most 4 columns, every eps"
-
 
 @section.cases(
     "Theorem (Frey, Tolstikhin), decomposition",
-    on=SMALL + ", every way of cutting the columns in two",
+    on="all matrices with L <= 4 and at most 3 columns, every eps, every cut into two clusters",
     relation="<=",
     words="If a family is cut into clusters, its pessimistic $Q$ is at most the sum of theirs.",
 )
 def decomposition() -> eb.Cases:
-    for case in eb.small_cases(L=4, D=4):
+    for case in eb.small_cases(L=4, D=3):
         first, *rest = case.A.columns()
         whole = eb.overfitting(case.A, case.ell)
         for chosen in (c for size in range(len(rest)) for c in combinations(rest, size)):

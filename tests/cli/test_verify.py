@@ -104,6 +104,7 @@ def test_selection(cli):
     ]
     assert [r["label"] for r in results] == ["Remark 7.1", "Remark 7.1, the identity used"]
     assert cli("verify --number 77.1").code == 2
+    assert cli("verify --paper beyond --number 'with no sum'").code == 0
 
 
 def test_the_report_compiles_and_replaces_only_a_report(cli, tmp_path):
@@ -115,3 +116,11 @@ def test_the_report_compiles_and_replaces_only_a_report(cli, tmp_path):
     Path("chapter.tex").write_text("mine")
     assert cli("verify mine.py --report chapter.tex").code == 2
     assert Path("chapter.tex").read_text() == "mine"
+
+
+def test_a_fault_of_the_simplifier_cannot_give_a_proof(monkeypatch):
+    wrong = eb.parse("H(L, ell, m, ell/L*(m - eps*(L - ell))) + Iverson(m == 1000)")
+    monkeypatch.setattr("exactbounds.laws.derived.Formulas.Q", lambda self: wrong)
+    section = eb.Section()
+    section.claim("Agrees with it", f"Q == {wrong}", law=eb.overfitting(eb.family("single")))
+    assert section.statements[0].decide(60).status in ("checked", "unknown")

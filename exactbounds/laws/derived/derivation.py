@@ -43,9 +43,11 @@ class Derivation(Structure):
         """Algorithms named by their indices."""
         return Naming(self, by_position=False)
 
-    def at_cell(self, train: str, control: str) -> list[Term]:
+    def at_cell(self, train: str, control: str, raw: bool = False) -> list[Term]:
         """The splits whose choice makes these numbers of training and control errors."""
-        return self._pinned(self.cells, symbol(train), symbol(train) + symbol(control))
+        return self._pinned(
+            self.raw if raw else self.cells, symbol(train), symbol(train) + symbol(control)
+        )
 
     def at_layer(self, letter: str, raw: bool = False) -> list[Term]:
         """The splits whose choice makes `letter` errors more than the best algorithm."""

@@ -61,9 +61,9 @@ class Formulas:
         terms = (t.scaled(event(t.marks[0], t.marks[1], level, work.sample)) for t in work.raw)
         return share(terms, work.sample)
 
-    def joint(self) -> Node:
+    def joint(self, *, raw: bool = False) -> Node:
         """The probability of `train` training errors and `control` control errors."""
-        terms = self.derivation.at_cell(self._letter("train"), self._letter("control"))
+        terms = self.derivation.at_cell(self._letter("train"), self._letter("control"), raw)
         return share(terms, self.derivation.sample)
 
     def extra_errors(self) -> Node:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.families.model import Family
+from exactbounds.laws.derived.certifying import against_raw_count, equality
 from exactbounds.laws.derived.derivation import Derivation
 from exactbounds.laws.derived.formulas import Formulas, summed_over
 from exactbounds.laws.derived.naming import IndexRange
@@ -145,7 +146,9 @@ class Theorem:
         _, _, ranges, whole, cases = self.chances
         name = "P" + f"_{{{', '.join(style.letter(each.name) for each in ranges)}}}" * bool(ranges)
         for condition, value in cases:
-            yield rf"\text{{if }} {inline(condition, style)}\colon\ {name}", value
+            parts = condition.parts if isinstance(condition, tree.And) else [condition]
+            when = r",\ ".join(inline(part, style) for part in parts)
+            yield rf"\text{{for }} {when}\colon\quad {name}", value
         yield from [] if cases else [(name, whole)]
         yield rf"Q_{{{style.letter('eps')}}}" if self._has_eps else "Q", self.Q
         yield r"\mathrm{EOF}", self.eof
@@ -172,25 +175,16 @@ def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
 
     Q is stated at `eps`, if that is given, and proved for every eps.
     """
-    from exactbounds.prover.proving import prove
-
-    work, Q, eof = formulas.derivation, formulas.Q(eps), formulas.eof()
+    Q, eof = formulas.Q(eps), formulas.eof()
     chances, raw_P = _chances(formulas)
     inside = [each.relation for each in chances.ranges]
-    claims = {
-        "total": (summed_over(chances.whole, chances.ranges), tree.Num(1), []),
-        "P": (chances.whole, raw_P, inside),
-        "Q": (formulas.Q(), formulas.raw_Q(), []),
-        "eof": (eof, share(work.raw_mean, work.sample), []),
+    mass = summed_over(chances.whole, chances.ranges)
+    verdicts = {
+        "total": equality(formulas, mass, tree.Num(1), [], seconds),
+        "P": equality(formulas, chances.whole, raw_P, inside, seconds),
+        "Q": against_raw_count(formulas, "Q", seconds),
+        "eof": against_raw_count(formulas, "EOF", seconds),
     }
-    integers = {*formulas.parameters, *(each.name for each in chances.ranges)}
-    verdicts = {}
-    for key, (left, right, more) in claims.items():
-        claim, given = tree.compare(left, "==", right), [*formulas.domain, *more]
-        free = tree.free_symbols(claim, *given)
-        verdicts[key] = prove(
-            claim, given, seconds=seconds, rational=free - integers, integer=free & integers
-        )
     return Theorem(
         formulas.family, formulas.ell, formulas.method, formulas.domain, chances, Q, eof, verdicts
     )

@@ -49,6 +49,10 @@ class FamilySets:
         self._known = frozenset({*family.parameters, "ell"})
         self._check_symbols(self.domain, ())
         self.rules: list[Rule] = []
+        self._texts: list[str] = []
+
+    def __str__(self) -> str:
+        return "\n".join(self._texts)
 
     def add(self, errors: str, when: str, **indices: str) -> None:
         """State when the algorithm that errs on `errors`, and on the common errors, is chosen.
@@ -70,6 +74,8 @@ class FamilySets:
         if spellings := tree.twice_spelt([*names, rule.when, *limits]):
             raise InputError(f"{' and '.join(spellings)} are one name; use another letter")
         self.rules.append(rule)
+        each = "".join(f", for {name} = {limits}" for name, limits in indices.items())
+        self._texts.append(f"[errors on {errors or 'no more'}] = {when}{each}")
 
     def _check_symbols(self, trees: Iterable[Node], also: Iterable[str]) -> None:
         if strangers := tree.free_symbols(*trees).difference(self._known, also):

@@ -8,6 +8,8 @@ from time import monotonic
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError, UnfinishedError
+from exactbounds.laws.derived import Formulas
+from exactbounds.laws.derived.certifying import against_raw_count
 from exactbounds.prover.proving import prove
 from exactbounds.prover.time_limit import last_within
 from exactbounds.prover.verdict import Verdict
@@ -17,16 +19,20 @@ from exactbounds.referee.matching.targets import derivation
 
 def derived_formula(reading: Reading, seconds: float) -> Node:
     """The target's own formula. Raises `UnfinishedError` if there is none within the time."""
+    found = last_within(seconds, derivation, reading.target, _numbers_of_copies(reading))
+    if found is None:
+        raise UnfinishedError("time ran out while the family's formula was being derived")
+    return found
+
+
+def _numbers_of_copies(reading: Reading) -> dict[str, int]:
     copies = reading.target.copies
     numbers = {}
     for hypothesis in reading.hypotheses:
         match hypothesis:
             case tree.Compare((tree.Symbol(name), tree.Num(value)), ("==",)) if name in copies:
                 numbers[name] = value
-    found = last_within(seconds, derivation, reading.target, numbers)
-    if found is None:
-        raise UnfinishedError("time ran out while the family's formula was being derived")
-    return found
+    return numbers
 
 
 def proof(formula: Node, reading: Reading, seconds: float) -> Verdict:
@@ -40,6 +46,15 @@ def proof(formula: Node, reading: Reading, seconds: float) -> Verdict:
         integers = sorted(tree.free_symbols(claim, *reading.domain) - {"eps"})
         left = max(deadline - monotonic(), seconds / 10)
         verdict = prove(claim, reading.domain, seconds=left, integer=integers)
+        if verdict.status == "proved" and not _is_certified(reading, left):
+            note = "it equals the derived formula, which was not proved equal to its raw count"
+            return Verdict("unknown", stated, note=note)
     except (LimitError, UnfinishedError) as error:
         return Verdict("unknown", stated, note=f"no proof was tried: {error}")
     return replace(verdict, note="")
+
+
+def _is_certified(reading: Reading, seconds: float) -> bool:
+    target = reading.target
+    formulas = Formulas(target.family.at(**_numbers_of_copies(reading)), None, target.method)
+    return against_raw_count(formulas, target.quantity, seconds).status == "proved"
