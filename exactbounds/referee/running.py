@@ -44,7 +44,7 @@ def _outcome(
 def selected(
     statements: Sequence[Statement], paper: str | None, section: str | None, label: str | None
 ) -> list[Statement]:
-    """Those of a paper (by part of its name or folder), of a section, and with a number or label."""
+    """Those of a paper (by part of its name or folder), a section, and a number or label."""
 
     def wanted(statement: Statement) -> bool:
         names = statement.paper, Path(statement.file).parent.name
