@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence, Set
-from math import gcd, inf
+from math import inf
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine, constraints_of, scaled_affine
-from exactbounds.claims.linear import is_empty
+from exactbounds.claims.linear import is_empty, tight
 from exactbounds.claims.tree import Node
 
 OPPOSITE: dict[tree.Operator, tree.Operator] = {
@@ -21,7 +21,7 @@ OPPOSITE: dict[tree.Operator, tree.Operator] = {
 }
 
 _MAX_CELLS = 32
-_MAX_DERIVED_ROWS = 200
+_MAX_DERIVED_ROWS = 300
 
 
 class Cell:
@@ -34,7 +34,7 @@ class Cell:
         for name in reversed(order):
             own = sorted(row for row in left if row.coefficient(name))
             self._bounds[name] = [(row.coefficient(name), row.substitute({name: 0})) for row in own]
-            left = left.difference(own).union(_projected(self._bounds[name]))
+            left = left.difference(own).union(shadow(own, name))
 
     def range(self, name: str, earlier: Mapping[str, int]) -> tuple[float, float]:
         """The least and the greatest value left for `name`: ints, or infinite."""
@@ -62,14 +62,13 @@ class Cell:
         return bisect_left(range(high), True, key=may_meet)
 
 
-def _projected(bounds: Sequence[tuple[int, Affine]]) -> list[Affine]:
-    """What the bounds on one symbol demand of the others; the shortest, if there are many."""
-    rows = set()
-    for row in (low * -b + high * a for a, low in bounds if a > 0 for b, high in bounds if b < 0):
-        if divisor := gcd(*(c for _, c in row.terms)):
-            terms = tuple((name, c // divisor) for name, c in row.terms)
-            rows.add(Affine(terms, row.constant // divisor))
-    return sorted(rows, key=lambda row: (len(row.terms), row))[:_MAX_DERIVED_ROWS]
+def shadow(rows: Iterable[Affine], name: str) -> frozenset[Affine]:
+    """Consequences of the rows that are free of one variable; only some, if there are many."""
+    slopes = [(row, row.coefficient(name)) for row in sorted(rows)]
+    found = [row for row, c in slopes if not c]
+    found += [low * -b + high * a for low, a in slopes if a > 0 for high, b in slopes if b < 0]
+    tightest = {row.terms: row for row in sorted(map(tight, found), reverse=True)}
+    return frozenset(list(tightest.values())[-_MAX_DERIVED_ROWS:])
 
 
 def cells_of(relations: Iterable[Node], order: Sequence[str]) -> list[Cell]:

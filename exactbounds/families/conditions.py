@@ -8,12 +8,12 @@ by `flag(t)`.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from math import gcd
 from typing import NamedTuple, TypeAlias
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine, constraints_of, scaled_affine
 from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.linear import tight
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError
 from exactbounds.families.blocks import NumericBlock
@@ -100,8 +100,7 @@ def decided(form: Affine, bounds: Bounds) -> Condition:
     least, largest = extremes(form, bounds)
     if least >= 0 or largest < 0:
         return least >= 0
-    divisor = gcd(*(c for _, c in form.terms))
-    return Affine(tuple((name, c // divisor) for name, c in form.terms), form.constant // divisor)
+    return tight(form)
 
 
 def as_condition(relation: Node, bounds: Bounds) -> Condition:

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine
+from exactbounds.claims.polyhedra import shadow
 from exactbounds.claims.tree import Node
 from exactbounds.prover.kernel.domain import (
     RELATIONS,
@@ -25,7 +26,6 @@ from exactbounds.prover.kernel.limits import MAX_FACTORED_DEGREE, MAX_INDICES
 from exactbounds.prover.kernel.polynomials import Monomial, Polynomial, polynomial
 from exactbounds.prover.kernel.terms import Term, index_name
 from exactbounds.prover.kernel.tidying import cancelled
-from exactbounds.prover.shadows import shadow
 
 _Binomial: TypeAlias = tuple[Affine, Affine, int]
 """(n, r, side) stands for C(n, r)**side."""

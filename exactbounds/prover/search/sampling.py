@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from exactbounds.claims.affine import Affine
+from exactbounds.claims.polyhedra import shadow
 from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, Rows, sign
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.limits import check_time
 from exactbounds.prover.kernel.polynomials import Polynomial
 from exactbounds.prover.kernel.terms import Term
 from exactbounds.prover.search.steps import parameters
-from exactbounds.prover.shadows import shadow
 
 Point: TypeAlias = Mapping[str, int | fmpq]
 _Layer: TypeAlias = list[tuple[Affine, int]]

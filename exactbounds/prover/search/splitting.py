@@ -7,13 +7,13 @@ from math import gcd
 
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.linear import tight
+from exactbounds.claims.polyhedra import shadow
 from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Condition, Domain, Rows
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, Polynomial, polynomial
 from exactbounds.prover.kernel.terms import MINUS_ONE, Term, index, is_index
 from exactbounds.prover.kernel.tidying import THIN
 from exactbounds.prover.search.steps import Plan, deepest, move, parameters, split, step
-from exactbounds.prover.shadows import shadow
 
 NARROW = 12
 """A row that can only be 0..NARROW is taken value by value before any harder method is tried."""
