@@ -8,7 +8,6 @@ import sys
 import traceback
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,8 @@ _BUNDLED = ("vorontsov2009", "frey2013", "beyond")
 
 def bundled_statements() -> list[Statement]:
     """The statements of `exactbounds.proofs`, paper by paper."""
-    root = Path(str(files("exactbounds.proofs")))
+    package = Path(__file__).parent.parent  # in a clone, the folder lies beside the package
+    root = next(path for path in (package / "proofs", package.parent / "proofs") if path.is_dir())
     paths = [path for folder in _BUNDLED for path in sorted((root / folder).glob("[!_]*.py"))]
     return [
         replace(statement, file=path.relative_to(root.parent).as_posix())
