@@ -4,9 +4,9 @@ from itertools import product
 from math import comb, prod
 
 import pytest
-from exactbounds.claims.evaluation import compiled
 
 import exactbounds as eb
+from exactbounds.claims.evaluation import compiled
 from exactbounds.errors import InputError, LimitError
 from tests.cases import oracle
 from tests.corpus import lines
