@@ -82,8 +82,9 @@ def _failures(results: Sequence[Result]) -> Iterator[str]:
 def _entry(result: Result) -> Iterator[str]:
     statement, outcome = result
     name = statement.label if statement.paper else f"Line {statement.line}, {statement.label}"
+    keep = r"\nopagebreak" * isinstance(outcome, Verdict)
     yield rf"\paragraph{{\boldmath {_relations_in(name.rstrip(', '))}.}}" + (
-        rf" \textsc{{{result.status}}}. {_prose(statement.words)}"
+        rf" \textsc{{{result.status}}}. {_prose(statement.words)}{keep}"
     )
     if statement.source:
         rows = statement.source.splitlines() if statement.paper else [statement.source]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from numbers import Rational
 from typing import Any, TypeVar
 
@@ -13,7 +14,7 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, unknown_name
 from exactbounds.families.catalogue import CATALOGUE
 from exactbounds.families.model import Family
-from exactbounds.laws.derived.certifying import against_raw_count
+from exactbounds.laws.derived.certifying import against_raw_count, raw_count
 from exactbounds.laws.generating.family_sets import FamilySets
 from exactbounds.prover.proving import prove
 from exactbounds.prover.verdict import Status, Verdict
@@ -85,10 +86,18 @@ class Section:
         hypotheses = [notation.read(each) for each in (*self._given, *_listed(given))]
 
         def decide(seconds: float) -> Verdict:
-            domain = [*(law.domain if law else ()), *map(notation.expanded, hypotheses)]
+            known = [*(law.domain if law else ()), *map(notation.expanded, hypotheses)]
+            domain = list(dict.fromkeys(known))
             if about.get("expect") == "checked":
                 seconds = min(seconds, _HOPELESS_SECONDS)
-            verdict = prove(notation.expanded(stated), list(dict.fromkeys(domain)), seconds=seconds)
+            elif law and self.show_proofs:  # a written proof should start from the count
+                counts = {name: partial(_from_count, law, name) for name in ("Q", "EOF")}
+                whole = notation.extended(**counts).expanded(stated)
+                if _quantities(shown, law) <= counts.keys() and (
+                    verdict := prove(whole, domain, seconds=seconds)
+                ):
+                    return verdict
+            verdict = prove(notation.expanded(stated), domain, seconds=seconds)
             return _with_raw_counts(verdict, shown, law, seconds) if law else verdict
 
         shown = self._notation.expanded(stated, self._notation.formula_names)
@@ -161,10 +170,19 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
 
 
+def _quantities(claim: Node, law: Any) -> set[str]:
+    """The derived formulas that a claim uses."""
+    used = {part.name for part in tree.walk(claim) if isinstance(part, tree.Symbol | tree.Call)}
+    return used & _law_notation(law).keys()
+
+
+def _from_count(law: Any, quantity: str, eps: Node | None = None) -> Node:
+    return tree.substitute(raw_count(law.trees, quantity), {"eps": eps} if eps else {})
+
+
 def _with_raw_counts(verdict: Verdict, claim: Node, law: Any, seconds: float) -> Verdict:
     """A proof about derived formulas stands only if they are proved equal to their raw counts."""
-    used = {part.name for part in tree.walk(claim) if isinstance(part, tree.Symbol | tree.Call)}
-    for quantity in sorted(used & _law_notation(law).keys()) if verdict.status == "proved" else ():
+    for quantity in sorted(_quantities(claim, law)) if verdict.status == "proved" else ():
         step = against_raw_count(law.trees, quantity, seconds)
         if step.status != "proved":
             note = (

@@ -70,10 +70,9 @@ section.claim(
 
 chain = eb.family("monotone-chain")
 pessimistic, randomized = eb.overfitting(chain), eb.overfitting(chain, method="randomized")
-section.let(EOF_pessimistic=pessimistic.eof)
 section.claim(
     "The gap in the mean",
-    "EOF == EOF_pessimistic/2",
+    "EOF == 1/(2*(ell + 1))*(1 - C(L - D, ell + 1)/C(L, ell + 1))",
     law=randomized,
     words="On the monotone chain the optimistic mean of $delta$ is 0, and the randomized one is "
     "exactly half of the pessimistic one.",

@@ -1,11 +1,12 @@
 """The mean overfitting in closed form, and the limits as L grows."""
 
 from fractions import Fraction
+from itertools import product
 
 import exactbounds as eb
 
 section = eb.Section("Not in these two papers", "4", "Means and limits", show_proofs=True)
-section.let("k = L - ell", "chain = (1 - C(L - D, ell + 1)/C(L, ell + 1))/(ell + 1)")
+section.let("k = L - ell", "chain = 1/(ell + 1)*(1 - C(L - D, ell + 1)/C(L, ell + 1))")
 chain = eb.overfitting(eb.family("monotone-chain"))
 
 section.claim(
@@ -23,7 +24,7 @@ section.claim(
 )
 section.claim(
     "The mean for the unit neighbourhood",
-    "EOF == (1 - C(L - D, k)/C(L, k))/k",
+    "EOF == 1/k*(1 - C(L - D, k)/C(L, k))",
     law=eb.overfitting(eb.family("unit-neighborhood")),
 )
 section.claim(
@@ -44,16 +45,26 @@ section.claim(
     "(L - d - 1)*P(d + 1) == (k - d)*P(d)",
     law=chain,
     given="0 <= d < D - 1",
-    words="With $P(0) == ell/L$, the ratio tends to $1 - x$ as $L$ grows with $ell/L == x$.",
+    words="The first is $ell/L$, and the ratio tends to $1 - x$ as $L$ grows with $ell/L == x$.",
 )
-section.let(limit=lambda: chain.limit("x").P())
-section.claim(
+
+
+@section.cases(
     "The limit for the monotone chain",
-    "limit == x**Iverson(t < D)*(1 - x)**t",
-    given=["0 <= t <= D", "0 < x < 1"],
-    words="As $L$ grows with $ell/L == x$, the algorithm with $t$ extra errors is chosen by a "
-    "geometric law, cut off at $D$.",
+    on="D = 6, m = 3, x = 1/5, 1/2 and 4/5, and L = 100 to 100,000",
+    relation="<=",
+    words="As $L$ grows with $ell/L == x$, the algorithm with $t$ extra errors is chosen with a "
+    "probability within $2/L$ of $x**Iverson(t < D)*(1 - x)**t$: a geometric law, cut off at $D$.",
 )
+def geometric() -> eb.Cases:
+    for x, L in product(map(Fraction, ["1/5", "1/2", "4/5"]), [100, 1000, 10_000, 100_000]):
+        law = eb.overfitting(eb.family("monotone-chain", L=L, m=3, D=6), x * L)
+        for (t,), chance in law.selection().items():
+            yield (
+                {"x": x, "L": L, "t": t},
+                abs(chance - x ** (t < 6) * (1 - x) ** t),
+                Fraction(2, L),
+            )
 
 
 @section.cases(

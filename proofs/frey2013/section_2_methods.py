@@ -29,7 +29,7 @@ def optimistic_as_printed() -> eb.Cases:
     case = eb.SmallCase.of("100 011", ell=1)
     for X in case.splits:
         chosen = min(case.A.masks, key=case.n)
-        yield case.at(training_rows=X), case.n(chosen, X), case.n(case.minimisers(X)[0], X)
+        yield case.at(training=f"row {X[0]}"), case.n(chosen, X), case.n(case.minimisers(X)[0], X)
 
 
 @section.cases(

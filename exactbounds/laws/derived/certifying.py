@@ -28,16 +28,18 @@ def equality(
     return verdict
 
 
+def raw_count(formulas: Formulas, quantity: str) -> Node:
+    """The sum that the counting step gives for Q, P, EOF or joint, before any simplification."""
+    work = formulas.derivation
+    if quantity == "EOF":
+        return share(work.raw_mean, work.sample)
+    if quantity == "P":
+        return share(work.members.raw, work.members.sample)
+    return formulas.raw_Q() if quantity == "Q" else formulas.joint(raw=True)
+
+
 def against_raw_count(formulas: Formulas, quantity: str, seconds: float) -> Verdict:
-    """The verdict that "Q", "P", "EOF" or "joint" equals the sum that the counting step gave."""
-    work, given = formulas.derivation, []
-    if quantity == "Q":
-        sides = formulas.Q(), formulas.raw_Q()
-    elif quantity == "EOF":
-        sides = formulas.eof(), share(work.raw_mean, work.sample)
-    elif quantity == "P":
-        sides = formulas.P(), share(work.members.raw, work.members.sample)
-        given = [each.relation for each in formulas.index_ranges]
-    else:
-        sides = formulas.joint(), formulas.joint(raw=True)
-    return equality(formulas, *sides, given, seconds)
+    """The verdict that the formula of that quantity equals its raw count."""
+    short = {"Q": formulas.Q, "P": formulas.P, "EOF": formulas.eof, "joint": formulas.joint}
+    given = [each.relation for each in formulas.index_ranges] if quantity == "P" else []
+    return equality(formulas, short[quantity](), raw_count(formulas, quantity), given, seconds)

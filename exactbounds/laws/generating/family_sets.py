@@ -75,7 +75,7 @@ class FamilySets:
             raise InputError(f"{' and '.join(spellings)} are one name; use another letter")
         self.rules.append(rule)
         each = "".join(f", for {name} = {limits}" for name, limits in indices.items())
-        self._texts.append(f"[errors on {errors or 'no more'}] = {when}{each}")
+        self._texts.append(f"[chosen errs on {errors or 'nothing else'}] = {when}{each}")
 
     def _check_symbols(self, trees: Iterable[Node], also: Iterable[str]) -> None:
         if strangers := tree.free_symbols(*trees).difference(self._known, also):
