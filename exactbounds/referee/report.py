@@ -165,6 +165,8 @@ def _value(value: Number) -> str:
 def _proofs(results: Sequence[Result]) -> Iterator[str]:
     proved = [(s, v) for s, v in results if isinstance(v, Verdict) and v.certificate]
     yield from [r"\clearpage\section{Proofs}"] * bool(proved)
+    if any(statement.subject for statement, _ in proved):
+        yield r"Here $Q_\varepsilon$ and the EOF are written out as sums over the splits."
     for statement, verdict in proved:
         yield rf"\subsection{{\boldmath {_relations_in(statement.label or _place(statement))}}}"
         yield verdict.explain(latex=True)
