@@ -75,7 +75,7 @@ class Neighbourhood:
         floor = dict.fromkeys(self._variables, _ZERO)
         lower = self._where(floor | {name: Symbol(names[name]) for name in loose})
         known = [*self._inside, *self._where(self._here), compare(most, "<", Symbol(axis.steps))]
-        known += [_between(_ZERO, Symbol(names[name]), tops[name]) for name in loose]
+        known += [tree.ascending(_ZERO, Symbol(names[name]), tops[name]) for name in loose]
         if self._impossible([*known, *lower]):
             return _ZERO
         for guess in (tops, tops | {axis.steps: _ZERO}):
@@ -165,12 +165,10 @@ def _values(stretches: Sequence[Stretch]) -> Mapping[str, Node]:
 
 def _box(stretches: Sequence[Stretch]) -> list[Node]:
     return [
-        _between(low, Symbol(name), high) for each in stretches for name, low, high in each.ranges
+        tree.ascending(low, Symbol(name), high)
+        for each in stretches
+        for name, low, high in each.ranges
     ]
-
-
-def _between(low: Node, middle: Node, high: Node) -> Node:
-    return tree.Compare((low, middle, high), ("<=", "<="))
 
 
 def tidy(node: Node) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -130,15 +130,21 @@ def constraints_of(difference: Affine, operator: tree.Operator) -> list[Affine]:
     }[operator]
 
 
+def linear_rows(relation: Node, integers: Set[str]) -> list[Affine] | None:
+    """The constraints that together say the same as one comparison, if there are such."""
+    if not isinstance(relation, tree.Compare) or relation.operators == ("!=",):
+        return None
+    scaled = scaled_affine(relation.sides[0] - relation.sides[1])
+    if scaled is None or not integers >= set(scaled[0].names):
+        return None
+    return constraints_of(scaled[0], relation.operators[0])
+
+
 def linear_part(relations: Iterable[Node]) -> list[Affine]:
     """The linear constraints on integer symbols among the relations; the rest is left out."""
-    found = []
-    for link in (link for relation in relations for link in tree.conjuncts(relation)):
-        if isinstance(link, tree.Compare) and link.operators != ("!=",):
-            scaled = scaled_affine(link.sides[0] - link.sides[1])
-            if scaled and tree.RATIONAL_SYMBOLS.isdisjoint(scaled[0].names):
-                found += constraints_of(scaled[0], link.operators[0])
-    return found
+    links = [link for relation in relations for link in tree.conjuncts(relation)]
+    integers = tree.free_symbols(*links) - tree.RATIONAL_SYMBOLS
+    return [row for link in links for row in linear_rows(link, integers) or ()]
 
 
 _CONSTANT = ""

@@ -13,10 +13,10 @@ from typing import TypeAlias
 from gmpy2 import mpq
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import scaled_affine
+from exactbounds.claims.affine import linear_rows, scaled_affine
 from exactbounds.claims.evaluation import Evaluator, compiled
 from exactbounds.claims.operations import Budget, Value, whole
-from exactbounds.claims.polyhedra import Cell, cells_of, linear_rows
+from exactbounds.claims.polyhedra import Cell, cells_of
 from exactbounds.claims.thresholds import Thresholds
 from exactbounds.claims.tree import Node
 from exactbounds.errors import ExactboundsError, LimitError

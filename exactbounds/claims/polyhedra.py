@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from math import inf
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import Affine, constraints_of, scaled_affine
+from exactbounds.claims.affine import Affine, linear_rows
 from exactbounds.claims.linear import is_empty, tight
 from exactbounds.claims.tree import Node
 
@@ -78,16 +78,6 @@ def cells_of(relations: Iterable[Node], order: Sequence[str]) -> list[Cell]:
     """
     alternatives = _alternatives(tree.all_of(relations), True, set(order))
     return [Cell(rows, order) for rows in alternatives if not is_empty(rows)]
-
-
-def linear_rows(relation: Node, integers: Set[str]) -> list[Affine] | None:
-    """The constraints that together say the same as one comparison, if there are such."""
-    if not isinstance(relation, tree.Compare) or relation.operators == ("!=",):
-        return None
-    scaled = scaled_affine(relation.sides[0] - relation.sides[1])
-    if scaled is None or not integers >= set(scaled[0].names):
-        return None
-    return constraints_of(scaled[0], relation.operators[0])
 
 
 def _alternatives(relation: Node, holds: bool, integers: Set[str]) -> list[list[Affine]]:

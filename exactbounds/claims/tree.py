@@ -296,6 +296,11 @@ def compare(left: Node | int, operator: Operator, right: Node | int) -> Node:
     return Compare((_node(left), _node(right)), (operator,))
 
 
+def ascending(*sides: Node) -> Node:
+    """The chain a <= b <= ..."""
+    return Compare(sides, tuple("<=" for _ in sides[1:]))
+
+
 def _joined(kind: Callable[[tuple[Node, ...]], Node], parts: Iterable[Node], none: Node) -> Node:
     found = tuple(parts)
     return kind(found) if len(found) > 1 else found[0] if found else none

@@ -123,6 +123,16 @@ def family(name: str, /, **parameters: object) -> Family:
     return Family.of(description, values, name)
 
 
+def stated_values(family: Family) -> dict[str, int | tree.Node]:
+    """The values of a family of the catalogue, but for those that go without saying."""
+    defaults = CATALOGUE[str(family.name)].defaults
+    return {
+        name: value
+        for name, value in family.values.items()
+        if str(value) not in (name, str(defaults.get(name)))
+    }
+
+
 def catalogue_name(name: str) -> str:
     """The standard spelling of a family's name."""
     if isinstance(name, str) and name in CATALOGUE:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, unknown_name
-from exactbounds.families.catalogue import CATALOGUE
+from exactbounds.families.catalogue import stated_values
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.certifying import against_raw_count, raw_count
 from exactbounds.laws.generating.family_sets import FamilySets
@@ -197,8 +197,7 @@ def _family_name(family: Family) -> str:
     """Such as "the monotone net with h = 2"; a value that is the default goes unsaid."""
     if family.name is None:
         return f"the family {family}"
-    defaults = {name: str(value) for name, value in CATALOGUE[family.name].defaults.items()}
-    values = [f"${n} == {v}$" for n, v in family.values.items() if defaults.get(n) != str(v)]
+    values = [f"${name} == {value}$" for name, value in stated_values(family).items()]
     name = "one algorithm" if family.name == "single" else f"the {family.name.replace('-', ' ')}"
     return name + f" ({', '.join(values)})" * bool(values)
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.ranges import IndexRange
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family, parameter_value
 from exactbounds.laws.derived.counting import Sample
 from exactbounds.laws.derived.derivation import Derivation, derivation
-from exactbounds.laws.derived.naming import IndexRange
 from exactbounds.laws.derived.probability import event, overfitted, reduced_share, share
 from exactbounds.laws.law import checked_method
 from exactbounds.prover.rewriting.simplifying import simplified
@@ -85,10 +85,6 @@ class Formulas:
         """The letters of `P` with their ranges. In them, P is 0 where they name no algorithm."""
         return self.derivation.members.ranges
 
-    def total(self) -> Node:
-        """The sum of `P` over its letters, which ought to be 1."""
-        return summed_over(self.P(), self.index_ranges)
-
     def selection(self) -> Node:
         """The probability that the chosen algorithm has given indices."""
         return share(self.derivation.classes.terms, self.derivation.classes.sample)
@@ -118,13 +114,6 @@ class Formulas:
 
     def _letter(self, wanted: str) -> str:
         return tree.fresh_name(wanted, self.parameters)
-
-
-def summed_over(body: Node, ranges: Iterable[IndexRange]) -> Node:
-    """The sum of a tree over some ranges, the first one outermost."""
-    for name, low, high in reversed(list(ranges)):
-        body = tree.Sum(body, name, low, high)
-    return body
 
 
 def _overfitting(terms: Iterable[Term], eps: Node, sample: Sample) -> Node:

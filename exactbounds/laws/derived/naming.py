@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 from exactbounds.claims import tree
-from exactbounds.claims.tree import Node
+from exactbounds.claims.ranges import IndexRange
 from exactbounds.errors import UnfinishedError
 from exactbounds.laws.derived.axes import Axis, Group, Part
 from exactbounds.laws.derived.counting import Sample, named_tally, statistic
@@ -21,19 +20,6 @@ from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symb
 from exactbounds.prover.rewriting.regions import assumptions
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, depth, length, simplified
 from exactbounds.prover.rewriting.terms import Binomial, Term
-
-
-class IndexRange(NamedTuple):
-    """low <= name <= high."""
-
-    name: str
-    low: Node
-    high: Node
-
-    @property
-    def relation(self) -> Node:
-        """The range as a hypothesis."""
-        return tree.Compare((self.low, tree.Symbol(self.name), self.high), ("<=", "<="))
 
 
 class Naming:

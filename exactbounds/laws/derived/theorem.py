@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactbounds.claims import tree
+from exactbounds.claims.ranges import IndexRange, summed_over
 from exactbounds.claims.tree import Node
 from exactbounds.families.model import Family
-from exactbounds.laws.derived.certifying import against_raw_count, equality
+from exactbounds.laws.derived.certifying import against_raw_count, equality, raw_count
 from exactbounds.laws.derived.derivation import Derivation
-from exactbounds.laws.derived.formulas import Formulas, summed_over
-from exactbounds.laws.derived.naming import IndexRange
+from exactbounds.laws.derived.formulas import Formulas
 from exactbounds.laws.derived.probability import share
 from exactbounds.printing.escaping import escape
 from exactbounds.printing.latex import display, inline
@@ -222,6 +222,4 @@ def _chances(formulas: Formulas) -> tuple[Chances, Node]:
         if rows
     ]
     cases = tuple(sorted(found, key=str))
-    return Chances(meaning, letters, members.ranges, whole, cases), share(
-        members.raw, members.sample
-    )
+    return Chances(meaning, letters, members.ranges, whole, cases), raw_count(formulas, "P")

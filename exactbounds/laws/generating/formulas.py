@@ -9,10 +9,11 @@ from typing import NamedTuple
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine, as_affine, linear_part
 from exactbounds.claims.linear import implies
+from exactbounds.claims.ranges import summed_over
 from exactbounds.claims.tree import Node, Symbol, call
 from exactbounds.errors import UnfinishedError
 from exactbounds.families.blocks import Block
-from exactbounds.laws.generating.rules import Objects, Rule, Term, summed
+from exactbounds.laws.generating.rules import Objects, Rule, Term
 
 
 class _Neutral(NamedTuple):
@@ -40,7 +41,7 @@ class Counter:
 
     def Q(self, rules: Sequence[Rule], eps: Node) -> Node:
         """The sum over a and v of c_av P_av H(L_av, ell_av, m_av, s_av(eps))."""
-        total = tree.add(summed(self._splits(rule, eps), rule.indices) for rule in rules)
+        total = tree.add(summed_over(self._splits(rule, eps), rule.indices) for rule in rules)
         return total / call("C", self.L, self.ell)
 
     def _splits(self, rule: Rule, eps: Node | None) -> Node:
@@ -54,12 +55,12 @@ class Counter:
                 z = self.ell / self.L * (neutral.errors - eps * (self.L - self.ell))
                 z = z if neutral.trained_errors == tree.Num(0) else z - neutral.trained_errors
                 factors.append(call("H", neutral.L, neutral.ell, neutral.m, z))
-            count = summed(tree.multiply(factors), term.indices)
+            count = summed_over(tree.multiply(factors), term.indices)
             terms.append(-count if negative else count)
         return tree.add(terms)
 
     def _neutral(self, rule: Rule, term: Term) -> _Neutral:
-        facts = linear_part([*self.domain, *(i.in_range for i in (*rule.indices, *term.indices))])
+        facts = linear_part([*self.domain, *(i.relation for i in (*rule.indices, *term.indices))])
         train, control = term.placed("train"), term.placed("control")
         counted = [Objects(name, tree.Num(1), self.sizes[name]) for name, _ in term.counted]
         fixed = [*train, *control, *counted]

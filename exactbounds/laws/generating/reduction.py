@@ -17,11 +17,12 @@ from typing import NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine, as_affine
+from exactbounds.claims.ranges import summed_over
 from exactbounds.claims.tree import Node, Symbol, call, compare
 from exactbounds.errors import UnfinishedError
 from exactbounds.families.blocks import Block
 from exactbounds.families.copies import Flat
-from exactbounds.laws.generating.rules import Objects, Rule, Term, summed
+from exactbounds.laws.generating.rules import Objects, Rule, Term
 
 _ZERO, _ONE = tree.Num(0), tree.Num(1)
 
@@ -58,10 +59,10 @@ class Reduction:
         for name, block in self.blocks.items():
             run, inside = self._symbol("run", name), self._symbol("in", name)
             if block.kind == "chain":
-                relations.append(_ordered(_ZERO, run, block.objects))
+                relations.append(tree.ascending(_ZERO, run, block.objects))
                 control.append(run)
             else:
-                relations.append(_ordered(_ZERO, run, inside, block.objects))
+                relations.append(tree.ascending(_ZERO, run, inside, block.objects))
                 training.append(inside)
                 control.append(block.objects - inside)
         ell = Symbol("ell")
@@ -70,13 +71,13 @@ class Reduction:
 
     def partition(self) -> list[Node]:
         """Identity (4.2), and that the rules name only objects that exist."""
-        total = tree.add(summed(self._indicator(rule), rule.indices) for rule in self.rules)
+        total = tree.add(summed_over(self._indicator(rule), rule.indices) for rule in self.rules)
         return [compare(total, "==", 1), *(c for rule in self.rules for c in self._named(rule))]
 
     def choice(self, method: str) -> Iterator[Node]:
         """That each rule is about a member, and vanishes wherever a member may beat that one."""
         for rule in self.rules:
-            running = [index.in_range for index in rule.indices]
+            running = [index.relation for index in rule.indices]
             own = {name: self._own_index(rule, name) for name in self.blocks}
             yield _never([*running, tree.Not(self._member(own))])
             rival = {name: self._symbol("rival", name) for name in self.blocks}
@@ -85,7 +86,7 @@ class Reduction:
 
     def _named(self, rule: Rule) -> Iterator[Node]:
         for term in rule.terms(self._taken):
-            running = [index.in_range for index in (*rule.indices, *term.indices)]
+            running = [index.relation for index in (*rule.indices, *term.indices)]
             for block, lo, hi in (
                 *rule.errors.values(),
                 *term.placed("train"),
@@ -101,7 +102,7 @@ class Reduction:
         for term in rule.terms(self._taken):
             events = [event for name in self.blocks for event in self._events(term, name)]
             body = tree.multiply([*term.factors, *map(tree.Iverson, events)])
-            terms.append(summed(body, term.indices))
+            terms.append(summed_over(body, term.indices))
         return tree.add(terms)
 
     def _events(self, term: Term, name: str) -> Iterator[Node]:
@@ -142,7 +143,9 @@ class Reduction:
         return block.size if _is_whole(objects, block) else objects.size
 
     def _member(self, indices: Mapping[str, Node]) -> Node:
-        relations = [_ordered(_ZERO, indices[name], b.size) for name, b in self.blocks.items()]
+        relations = [
+            tree.ascending(_ZERO, indices[name], b.size) for name, b in self.blocks.items()
+        ]
         return tree.all_of(
             relations + ([tree.substitute(self.where, indices)] if self.where else [])
         )
@@ -182,17 +185,15 @@ class Reduction:
         not_later = tree.Or((compare(own, "==", 0), compare(first, "<=", objects.lo)))
         return _Duel(
             call("Max", tree.Iverson(tree.And((errs, compare(first, "<=", run)))), forced),
-            call("Min", inside, own - tree.Iverson(_ordered(objects.lo, run + 1, objects.hi))),
+            call(
+                "Min", inside, own - tree.Iverson(tree.ascending(objects.lo, run + 1, objects.hi))
+            ),
             tree.Or(
                 (tree.And((errs, compare(first, "<", objects.lo))), tree.And((more, not_later)))
             ),
             tree.And((same, not_later)),
-            (_ordered(_ONE, first, block.size - rival + 1),),
+            (tree.ascending(_ONE, first, block.size - rival + 1),),
         )
-
-
-def _ordered(*sides: Node) -> Node:
-    return tree.Compare(sides, tuple("<=" for _ in sides[1:]))
 
 
 def _never(relations: Sequence[Node]) -> Node:

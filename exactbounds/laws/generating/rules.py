@@ -12,6 +12,7 @@ from math import prod
 from typing import NamedTuple
 
 from exactbounds.claims import tree
+from exactbounds.claims.ranges import IndexRange
 from exactbounds.claims.text import Parser, Token
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, unknown_name
@@ -33,23 +34,10 @@ class Objects(NamedTuple):
         return tree.call("Max", 0, self.hi - self.lo + 1)
 
 
-class Index(NamedTuple):
-    """A name that runs over lo..hi."""
-
-    name: str
-    lo: Node
-    hi: Node
-
-    @property
-    def in_range(self) -> Node:
-        """The relation lo <= name <= hi."""
-        return tree.Compare((self.lo, tree.Symbol(self.name), self.hi), ("<=", "<="))
-
-
 class Term(NamedTuple):
     """The sum over `indices` of a coefficient times the indicator of several events."""
 
-    indices: tuple[Index, ...] = ()
+    indices: tuple[IndexRange, ...] = ()
     factors: tuple[Node, ...] = ()
     events: tuple[tree.Call, ...] = ()
 
@@ -68,19 +56,12 @@ class Rule(NamedTuple):
 
     errors: Mapping[str, Objects]
     when: Node
-    indices: tuple[Index, ...]
+    indices: tuple[IndexRange, ...]
 
     def terms(self, taken: Collection[str] = ()) -> list[Term]:
         """`when`, multiplied out. Its sums get indices of their own, none of them in `taken`."""
         names = {*taken, *(index.name for index in self.indices), *tree.free_symbols(self.when)}
         return _terms(self.when, names)
-
-
-def summed(body: Node, indices: Collection[Index]) -> Node:
-    """The sum of `body` over the indices, the first outermost."""
-    for name, lo, hi in reversed(list(indices)):
-        body = tree.Sum(body, name, lo, hi)
-    return body
 
 
 def read_rule(errors: str, when: str, each: Mapping[str, str], sizes: Mapping[str, Node]) -> Rule:
@@ -93,7 +74,7 @@ def read_rule(errors: str, when: str, each: Mapping[str, str], sizes: Mapping[st
     indices = []
     for name, text in each.items():
         limits = _RuleParser(str(text), sizes)
-        indices.append(Index(name, *limits.whole(limits.limits)))
+        indices.append(IndexRange(name, *limits.whole(limits.limits)))
     indicator = _RuleParser(when, sizes)
     return Rule(by_block, indicator.whole(indicator.expression), tuple(indices))
 
@@ -159,7 +140,9 @@ def _terms(node: Node, taken: set[str]) -> list[Term]:
             name = tree.fresh_name(index, taken)
             taken.add(name)
             inner = _terms(tree.substitute(body, {index: tree.Symbol(name)}), taken)
-            return [term._replace(indices=(Index(name, lo, hi), *term.indices)) for term in inner]
+            return [
+                term._replace(indices=(IndexRange(name, lo, hi), *term.indices)) for term in inner
+            ]
     raise InputError(f"events may be added, multiplied and summed, but not used as in {node}")
 
 

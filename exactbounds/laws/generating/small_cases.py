@@ -51,7 +51,7 @@ class SplitTester:
         if node.name == "exactly":
             trained = tree.Sum(bit, _OBJECT, tree.Num(1), self._size(name))
             return tree.Iverson(tree.compare(trained, "==", node.args[1]))
-        exists = tree.Iverson(tree.Compare((tree.Num(1), i, self._size(name)), ("<=", "<=")))
+        exists = tree.Iverson(tree.ascending(tree.Num(1), i, self._size(name)))
         placed = bit if node.name == "train" else 1 - bit
         return tree.Product(placed / exists, _OBJECT, *node.args[1:])
 

@@ -13,7 +13,7 @@ from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.operations import Value
 from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError, UnfinishedError, unknown_name
-from exactbounds.families.catalogue import CATALOGUE
+from exactbounds.families.catalogue import stated_values
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
 from exactbounds.laws.law import Law
@@ -90,7 +90,7 @@ class Target:
         most = tree.Num(L.value - 1) if isinstance(L, tree.Num) else L - 1
         ranges: list[tuple[Node, ...]] = [(tree.Num(1), _ELL, most)]
         ranges += [(lo, tree.Symbol(name), hi) for name, lo, hi in self.index_ranges]
-        sizes, *indices = (tree.Compare(sides, ("<=", "<=")) for sides in ranges)
+        sizes, *indices = (tree.ascending(*sides) for sides in ranges)
         stronger = {
             tree.compare(count, ">=", 0): tree.compare(count, ">=", 1)
             for count in map(tree.Symbol, self.copies)
@@ -135,12 +135,7 @@ class Target:
         """The family, without the values that go without saying."""
         if self.family.name is None:
             return str(self.family)
-        defaults = CATALOGUE[self.family.name].defaults
-        values = ", ".join(
-            f"{name} = {value}"
-            for name, value in self.family.values.items()
-            if str(value) not in (name, str(defaults.get(name)))
-        )
+        values = ", ".join(f"{n} = {v}" for n, v in stated_values(self.family).items())
         return self.family.name + f" ({values})" * bool(values)
 
     def __reduce__(self) -> tuple[object, ...]:
