@@ -83,6 +83,7 @@ class Section:
         """
         notation = self._notation.extended(**_law_notation(law))
         stated = notation.read(claim)
+        shown = notation.expanded(stated, notation.formula_names)
         hypotheses = [notation.read(each) for each in (*self._given, *_listed(given))]
 
         def decide(seconds: float) -> Verdict:
@@ -100,7 +101,6 @@ class Section:
             verdict = prove(notation.expanded(stated), domain, seconds=seconds)
             return _with_raw_counts(verdict, shown, law, seconds) if law else verdict
 
-        shown = self._notation.expanded(stated, self._notation.formula_names)
         subject = f"{_family_name(law.family)}, by the {law.method} method" if law else ""
         self._add(label, decide, about, shown=shown, subject=subject)
 

@@ -124,3 +124,12 @@ def test_a_fault_of_the_simplifier_cannot_give_a_proof(monkeypatch):
     section = eb.Section()
     section.claim("Agrees with it", f"Q == {wrong}", law=eb.overfitting(eb.family("single")))
     assert section.statements[0].decide(60).status in ("checked", "unknown")
+
+
+def test_a_law_hides_an_abbreviation_of_the_same_name_in_what_is_shown_too():
+    section = eb.Section()
+    section.let("P(d) = 7")
+    claim = "P(d) == C(L - d - 1, ell - 1)/C(L, ell)"
+    section.claim("Lemma", claim, "0 <= d < D", law=eb.overfitting(eb.family("monotone-chain")))
+    (statement,) = section.statements
+    assert (str(statement.shown), statement.decide(60).status) == (claim, "proved")
