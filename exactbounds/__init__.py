@@ -42,8 +42,8 @@ if TYPE_CHECKING:
     from exactbounds.matrices.graph import Graph as Graph
     from exactbounds.matrices.reading import read_matrix as read_matrix
     from exactbounds.matrices.symmetry import Symmetry as Symmetry
+    from exactbounds.prover.certificates import replay as replay
     from exactbounds.prover.proving import prove as prove
-    from exactbounds.prover.replaying import replay as replay
     from exactbounds.prover.simplifying import simplify as simplify
     from exactbounds.prover.verdict import Verdict as Verdict
     from exactbounds.referee.matching.checking import check as check
@@ -84,7 +84,7 @@ _HOMES = {
     "read_matrix": "matrices.reading",
     "Symmetry": "matrices.symmetry",
     "prove": "prover.proving",
-    "replay": "prover.replaying",
+    "replay": "prover.certificates",
     "simplify": "prover.simplifying",
     "Verdict": "prover.verdict",
     "check": "referee.matching.checking",

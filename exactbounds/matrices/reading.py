@@ -15,7 +15,7 @@ from exactbounds.matrices.error_matrix import ErrorMatrix
 from exactbounds.matrices.layout import find_layout
 from exactbounds.matrices.sheets import check_size, choose_table, read_bytes, read_sheet
 from exactbounds.output_files import AnyPath, as_path
-from exactbounds.prover.time_limit import last_within
+from exactbounds.time_limit import last_within
 
 _MATLAB_SECONDS = 120
 

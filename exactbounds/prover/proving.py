@@ -9,10 +9,10 @@ from typing import Any
 from exactbounds.claims import tree
 from exactbounds.errors import InputError
 from exactbounds.prover.problem import Problem, read_problem
-from exactbounds.prover.refutation import QUICK, THOROUGH, Refuter
-from exactbounds.prover.repair import find_repairs
-from exactbounds.prover.time_limit import checked_seconds, last_within
+from exactbounds.prover.refuting.refuter import QUICK, THOROUGH, Refuter
+from exactbounds.prover.refuting.repairs import find_repairs
 from exactbounds.prover.verdict import Verdict
+from exactbounds.time_limit import checked_seconds, last_within
 
 _PROOF_SHARE = 0.8  # of the time; the rest is kept for the thorough look
 _MARGIN = 0.9  # work stops by itself at this share of its limit, so that its worker survives
@@ -87,7 +87,7 @@ def _try_to_prove(problem: Problem, seconds: float) -> Iterator[tuple[Verdict, _
         yield verdict, ()
         return
     yield _timed_out(verdict), ()
-    from exactbounds.prover.certifying import certify  # slow to load, and often not needed
+    from exactbounds.prover.certificates import certify  # slow to load, and often not needed
 
     outcome = certify(problem, deadline - monotonic())
     yield outcome.applied_to(verdict, refuter), outcome.suspects

@@ -132,7 +132,7 @@ class Verdict:
     def explain(self, latex: bool = False) -> str:
         """The steps of the proof, or else the verdict itself, as text or as LaTeX paragraphs."""
         if self.certificate is not None:
-            from exactbounds.prover.explain import explain
+            from exactbounds.prover.explaining.paragraphs import explain
 
             return explain(self.certificate, latex=latex)
         if not latex:

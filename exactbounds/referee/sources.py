@@ -14,7 +14,7 @@ from typing import Any
 from exactbounds.claims.tree import free_symbols
 from exactbounds.errors import ExactboundsError, InputError, LimitError, UnfinishedError
 from exactbounds.prover.problem import Problem
-from exactbounds.prover.refutation import Refuter
+from exactbounds.prover.refuting.refuter import Refuter
 from exactbounds.prover.verdict import Verdict, domain_text, plain_point
 from exactbounds.referee.section import Section
 from exactbounds.referee.statement import BadStatementError, Statement, Unjudged
@@ -111,7 +111,7 @@ class _Replayed:
 
 def _certificate_statement(path: Path) -> Statement:
     """A certificate, or the output of `prove --json`. A damaged or empty one is bad input."""
-    from exactbounds.prover.replaying import replay
+    from exactbounds.prover.certificates import replay
 
     if path.stat().st_size > MAX_CERTIFICATE_BYTES:
         raise LimitError(f"{path}: larger than the limit of {MAX_CERTIFICATE_BYTES:,} bytes")

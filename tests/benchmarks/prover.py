@@ -19,7 +19,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine, linear_part
 from exactbounds.claims.linear import implies
 from exactbounds.printing.tables import Table
-from exactbounds.prover.time_limit import last_within
+from exactbounds.time_limit import last_within
 from tests.corpus import lines
 
 SECONDS = 10

@@ -17,11 +17,11 @@ from random import Random
 from unittest.mock import patch
 
 from exactbounds.errors import ExactboundsError
-from exactbounds.prover.certifying import certify
+from exactbounds.prover.certificates import certify
 from exactbounds.prover.kernel.replaying import replay
 from exactbounds.prover.problem import Problem, read_problem
-from exactbounds.prover.refutation import GLANCE, QUICK, Refuter
-from exactbounds.prover.time_limit import last_within
+from exactbounds.prover.refuting.refuter import GLANCE, QUICK, Refuter
+from exactbounds.time_limit import last_within
 from tests.cases import check_corpus
 from tests.prover.random_claims import CORPUS, KINDS, damaged_identity, textbook_rule
 

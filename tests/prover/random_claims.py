@@ -4,7 +4,7 @@ import re
 
 from exactbounds.claims import tree
 from exactbounds.claims.text import parse
-from exactbounds.prover.edits import edits
+from exactbounds.prover.refuting.edits import edits
 from tests.cases import check_corpus
 from tests.corpus import lines
 

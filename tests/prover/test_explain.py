@@ -9,12 +9,12 @@ from flint import fmpq
 from exactbounds.claims.evaluation import compiled
 from exactbounds.errors import UndefinedError
 from exactbounds.exact.rationals import rational
-from exactbounds.prover.explain import explain
+from exactbounds.prover.explaining.formulas import Wording
+from exactbounds.prover.explaining.paragraphs import explain
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.replaying import CertificateError, events
 from exactbounds.prover.kernel.rules import RULES
 from exactbounds.prover.search.sampling import points, total
-from exactbounds.prover.wording import Wording
 from tests.corpus import lines
 from tests.prover.kernel.helpers import attempt, certificate
 from tests.typesetting import compile_latex

@@ -8,7 +8,7 @@ import sympy
 import exactbounds as eb
 from exactbounds.claims import tree
 from exactbounds.errors import InputError, LimitError
-from exactbounds.prover import certifying
+from exactbounds.prover import search
 from exactbounds.prover.problem import EmptyDomainError
 from tests.cases import check_corpus
 from tests.corpus import lines
@@ -156,9 +156,9 @@ def test_huge_and_deep_claims_are_refused():
 )
 def test_only_a_replayed_certificate_of_this_claim_counts(monkeypatch, change):
     claim, given = eb.parse(change.get("claim", ROW)), change.get("given", ["n >= 0"])
-    attempt = certifying.find_proof(claim, [*map(eb.parse, given)], frozenset(), 60)
+    attempt = search.find_proof(claim, [*map(eb.parse, given)], frozenset(), 60)
     attempt.certificate.update(change)
-    monkeypatch.setattr(certifying, "find_proof", lambda *_: attempt)
+    monkeypatch.setattr(search, "find_proof", lambda *_: attempt)
     monkeypatch.setattr("exactbounds.prover.proving.THOROUGH", 1000)
     verdict = prove(ROW, "n >= 0")
     assert (verdict.status, verdict.certificate) == ("checked", None)

@@ -2,7 +2,7 @@ import pytest
 
 import exactbounds as eb
 from exactbounds.claims.tree import free_symbols
-from exactbounds.prover.edits import edits
+from exactbounds.prover.refuting.edits import edits
 
 SPLITS = "1 <= ell <= L - 1"
 

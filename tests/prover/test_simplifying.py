@@ -5,7 +5,7 @@ import sympy
 
 import exactbounds as eb
 from exactbounds.errors import InputError, LimitError, UndefinedError
-from exactbounds.prover.certifying import Outcome
+from exactbounds.prover.certificates import Outcome
 from tests.cases import check_corpus
 
 SPLITS = "1 <= ell <= L - 1"
@@ -87,7 +87,7 @@ def test_without_a_closed_form_there_is_a_recurrence(expression, given, expected
 
 
 def test_a_guess_that_is_not_proved_is_not_the_formula(monkeypatch):
-    monkeypatch.setattr("exactbounds.prover.guessing.improving.certify", lambda *_: Outcome())
+    monkeypatch.setattr("exactbounds.prover.simplifying.candidates.certify", lambda *_: Outcome())
     result = simplify("Sum(C(n, i), (i, 0, n))", "n >= 0")
     assert (result.kind, result.status, result.formula) == ("unchanged", "checked", result.original)
     assert "checked, not proved: Sum(C(n, i), (i, 0, n)) == 2**n" in str(result)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from exactbounds.prover.certifying import Outcome
+from exactbounds.prover.certificates import Outcome
 from tests.prover import fuzzing
 
 

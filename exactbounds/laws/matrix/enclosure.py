@@ -24,7 +24,7 @@ from exactbounds.laws.matrix.spread import Spread
 from exactbounds.matrices.error_matrix import as_matrix
 from exactbounds.parallel import Deadline
 from exactbounds.printing.decimals import decimal
-from exactbounds.prover.time_limit import checked_seconds
+from exactbounds.time_limit import checked_seconds
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

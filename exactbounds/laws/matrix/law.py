@@ -17,7 +17,7 @@ from exactbounds.laws.matrix.own_method import OwnMethod
 from exactbounds.laws.matrix.routes import EXACT_SECONDS, exact_tally
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.matrices.error_matrix import ErrorMatrix, as_matrix
-from exactbounds.prover.time_limit import checked_seconds
+from exactbounds.time_limit import checked_seconds
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -15,7 +15,7 @@ from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
 from exactbounds.laws.matrix.routes import EXACT_SECONDS, exact_tally
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.matrices.symmetry import Symmetry
-from exactbounds.prover.time_limit import checked_seconds
+from exactbounds.time_limit import checked_seconds
 
 
 def Q_by_algorithm_orbits(

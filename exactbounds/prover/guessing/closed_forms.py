@@ -9,13 +9,13 @@ from exactbounds.claims.operations import Budget, Value
 from exactbounds.claims.points import Point
 from exactbounds.claims.tree import Node
 from exactbounds.errors import ExactboundsError
-from exactbounds.prover.conditions import likely_conditions
 from exactbounds.prover.guessing.hypergeometric import hypergeometric_shapes
 from exactbounds.prover.guessing.polishing import writings
 from exactbounds.prover.guessing.relations import Samples, find_relation, is_guessable
 from exactbounds.prover.guessing.shapes import Factor, Shape, boundary_shapes, distinct, shape_tree
 from exactbounds.prover.problem import Problem
-from exactbounds.prover.refutation import QUICK, Refuter
+from exactbounds.prover.refuting.conditions import likely_conditions
+from exactbounds.prover.refuting.refuter import QUICK, Refuter
 from exactbounds.prover.rewriting.atoms import opaque
 from exactbounds.prover.rewriting.polynomials import constant, symbol
 

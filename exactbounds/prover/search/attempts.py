@@ -12,6 +12,7 @@ from flint import fmpq
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.tree import Node, free_symbols
 from exactbounds.errors import UnfinishedError
+from exactbounds.prover.explaining.formulas import goal_text
 from exactbounds.prover.kernel.encoding import encoded
 from exactbounds.prover.kernel.goals import TreeGoal
 from exactbounds.prover.kernel.limits import time_limit
@@ -21,7 +22,6 @@ from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.search import claims, lemmas
 from exactbounds.prover.search.sampling import points, poly_at
 from exactbounds.prover.search.strategy import Proof, Search, StuckError
-from exactbounds.prover.wording import goal_text
 
 _STUCK_POINTS = 6
 

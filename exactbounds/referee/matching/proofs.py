@@ -11,10 +11,10 @@ from exactbounds.errors import LimitError, UnfinishedError
 from exactbounds.laws.derived import Formulas
 from exactbounds.laws.derived.certifying import against_raw_count
 from exactbounds.prover.proving import prove
-from exactbounds.prover.time_limit import last_within
 from exactbounds.prover.verdict import Verdict
 from exactbounds.referee.matching.reading import Reading
 from exactbounds.referee.matching.targets import derivation
+from exactbounds.time_limit import last_within
 
 
 def derived_formula(reading: Reading, seconds: float) -> Node:

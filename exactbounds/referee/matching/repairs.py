@@ -14,8 +14,8 @@ from exactbounds.claims.points import Point, Space
 from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError, UnfinishedError
 from exactbounds.laws.law import METHODS
-from exactbounds.prover.conditions import likely_conditions
-from exactbounds.prover.edits import Edit, edits
+from exactbounds.prover.refuting.conditions import likely_conditions
+from exactbounds.prover.refuting.edits import Edit, edits
 from exactbounds.prover.verdict import Repair
 from exactbounds.referee.matching.proofs import derived_formula, proof
 from exactbounds.referee.matching.reading import Reading

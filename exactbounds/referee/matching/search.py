@@ -9,7 +9,6 @@ from time import monotonic, process_time
 from typing import Any
 
 from exactbounds.prover.problem import EmptyDomainError
-from exactbounds.prover.time_limit import checked_seconds
 from exactbounds.referee.matching.cases import Cases
 from exactbounds.referee.matching.enumeration import readings
 from exactbounds.referee.matching.examination import Finding, examine
@@ -18,6 +17,7 @@ from exactbounds.referee.matching.question import Question, question
 from exactbounds.referee.matching.repairs import first_mendable
 from exactbounds.referee.matching.trials import Formula, Trial
 from exactbounds.referee.matching.wording import unexplained, verdict_on
+from exactbounds.time_limit import checked_seconds
 
 _PLAINEST = 12  # so many readings are followed even into a domain with no typical case
 _WEIGHED = 120  # the nearest is looked for among so many of the plainest readings

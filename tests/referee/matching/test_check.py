@@ -7,7 +7,7 @@ import sympy as sp
 
 import exactbounds as eb
 from exactbounds.errors import InputError
-from exactbounds.prover.edits import edits
+from exactbounds.prover.refuting.edits import edits
 from exactbounds.prover.verdict import Verdict
 from exactbounds.referee.matching import examination
 from exactbounds.referee.matching.search import identify

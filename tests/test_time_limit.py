@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import gmpy2
 import pytest
 
+from exactbounds import time_limit
 from exactbounds.errors import InputError, ParseError, UnfinishedError
-from exactbounds.prover import time_limit
-from exactbounds.prover.time_limit import checked_seconds, last_within
+from exactbounds.time_limit import checked_seconds, last_within
 
 AMPLE = 300
 

@@ -9,14 +9,14 @@ from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
 from exactbounds.errors import UndefinedError
-from exactbounds.prover.certifying import certify
+from exactbounds.prover.certificates import certify
 from exactbounds.prover.guessing.closed_forms import closed_form, size
 from exactbounds.prover.guessing.recurrences import recurrences
 from exactbounds.prover.problem import Problem
-from exactbounds.prover.refutation import GLANCE, QUICK, Refuter
-from exactbounds.prover.repair import restrictions
+from exactbounds.prover.refuting.refuter import GLANCE, QUICK, Refuter
+from exactbounds.prover.refuting.repairs import restrictions
 from exactbounds.prover.rewriting.shortening import shorten
-from exactbounds.prover.simplification import Kind, Simplification
+from exactbounds.prover.simplifying.result import Kind, Simplification
 from exactbounds.prover.verdict import Verdict
 
 _PROOF_SHARE = 0.6  # of the time that is left, for one proof

@@ -8,6 +8,8 @@ from exactbounds.claims import tree
 from exactbounds.printing.escaping import escape
 from exactbounds.printing.latex import display, inline
 from exactbounds.printing.style import Style
+from exactbounds.prover.explaining.formulas import Wording
+from exactbounds.prover.explaining.sentences import Narrator, Words, goal_words, listed
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.limits import time_limit
 from exactbounds.prover.kernel.replaying import (
@@ -18,8 +20,6 @@ from exactbounds.prover.kernel.replaying import (
     events,
     statement,
 )
-from exactbounds.prover.narration import Narrator, Words, goal_words, listed
-from exactbounds.prover.wording import Wording
 
 _LONGEST_INLINE = 45
 _STYLE = Style(abbreviate=False)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from exactbounds.claims import tree
 from exactbounds.errors import InputError
 from exactbounds.prover.problem import Problem, read_problem
-from exactbounds.prover.simplification import Simplification
-from exactbounds.prover.time_limit import checked_seconds, last_within
+from exactbounds.prover.simplifying.result import Simplification
+from exactbounds.time_limit import checked_seconds, last_within
 
 
 def simplify(
@@ -35,6 +35,6 @@ def simplify(
 
 
 def _improvements(problem: Problem, seconds: float) -> Iterator[Simplification]:
-    from exactbounds.prover.guessing.improving import improvements  # only the worker loads it
+    from exactbounds.prover.simplifying.candidates import improvements  # only the worker loads it
 
     return improvements(problem, seconds)

@@ -1,18 +1,12 @@
-"""The immutable tree of a formula or a claim. Nothing here simplifies.
-
-`str(tree)` is claim text. Python's arithmetic operators build trees; `==` compares them.
-"""
+"""The kinds of node. Python's arithmetic operators build trees, and `==` compares them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from numbers import Rational
 from typing import Any, Literal, Self, TypeAlias
-
-RATIONAL_SYMBOLS = frozenset({"eps", "z", "x", "y"})
-"""The symbols that range over the rationals, unless the caller says otherwise."""
 
 FUNCTIONS: dict[str, int | None] = {
     "C": 2,
@@ -51,19 +45,19 @@ class Node:
         return replace(self, given=tuple(given))
 
     def __add__(self, other: Node | int) -> Node:
-        return Add((*(self.terms if isinstance(self, Add) else (self,)), _node(other)))
+        return Add((*(self.terms if isinstance(self, Add) else (self,)), as_node(other)))
 
     def __sub__(self, other: Node | int) -> Node:
-        return self + Neg(_node(other))
+        return self + Neg(as_node(other))
 
     def __mul__(self, other: Node | int) -> Node:
-        return Mul((*(self.factors if isinstance(self, Mul) else (self,)), _node(other)))
+        return Mul((*(self.factors if isinstance(self, Mul) else (self,)), as_node(other)))
 
     def __truediv__(self, other: Node | int) -> Node:
-        return Div(self, _node(other))
+        return Div(self, as_node(other))
 
     def __pow__(self, other: Node | int) -> Node:
-        return Pow(self, _node(other))
+        return Pow(self, as_node(other))
 
     def __neg__(self) -> Node:
         return Neg(self)
@@ -282,135 +276,6 @@ def number(value: int | Rational) -> Node:
     return Neg(size) if top < 0 else size
 
 
-def _node(value: Node | int) -> Node:
+def as_node(value: Node | int) -> Node:
+    """The tree itself, or that of an integer."""
     return value if isinstance(value, Node) else number(value)
-
-
-def call(name: str, *args: Node | int) -> Node:
-    """The tree of `name(*args)`."""
-    return Call(name, tuple(map(_node, args)))
-
-
-def compare(left: Node | int, operator: Operator, right: Node | int) -> Node:
-    """The tree of one comparison."""
-    return Compare((_node(left), _node(right)), (operator,))
-
-
-def ascending(*sides: Node) -> Node:
-    """The chain a <= b <= ..."""
-    return Compare(sides, tuple("<=" for _ in sides[1:]))
-
-
-def _joined(kind: Callable[[tuple[Node, ...]], Node], parts: Iterable[Node], none: Node) -> Node:
-    found = tuple(parts)
-    return kind(found) if len(found) > 1 else found[0] if found else none
-
-
-def add(terms: Iterable[Node]) -> Node:
-    """The sum of any number of trees."""
-    return _joined(Add, terms, Num(0))
-
-
-def multiply(factors: Iterable[Node]) -> Node:
-    """The product of any number of trees."""
-    return _joined(Mul, factors, Num(1))
-
-
-def all_of(relations: Iterable[Node]) -> Node:
-    """The conjunction of any number of relations."""
-    return _joined(And, relations, compare(0, "==", 0))
-
-
-def any_of(relations: Iterable[Node]) -> Node:
-    """The disjunction of any number of relations."""
-    return _joined(Or, relations, compare(0, "==", 1))
-
-
-def conjuncts(relation: Node) -> Iterator[Node]:
-    """The relation cut at every top-level `and` and at every link of a chain."""
-    if isinstance(relation, And):
-        for part in relation.parts:
-            yield from conjuncts(part)
-    elif isinstance(relation, Compare):
-        yield from (compare(*link) for link in relation.links())
-    else:
-        yield relation
-
-
-def walk(node: Node) -> Iterator[Node]:
-    """Every subtree, parents first, from left to right."""
-    waiting = [node]
-    while waiting:
-        yield (current := waiting.pop())
-        waiting.extend(reversed(current.children))
-
-
-def replaced(node: Node, changes: Mapping[Node, Node]) -> Node:
-    """Put new subtrees in place of old ones, wherever they stand."""
-    if node in changes:
-        return changes[node]
-    return node.rebuilt(replaced(child, changes) for child in node.children)
-
-
-def free_symbols(*nodes: Node) -> frozenset[str]:
-    """The names that occur outside every sum and product that binds them."""
-    found: set[str] = set()
-    for node in nodes:
-        if isinstance(node, Symbol):
-            found.add(node.name)
-        elif isinstance(node, Fold):
-            found |= (free_symbols(node.body) - {node.index}) | free_symbols(node.lo, node.hi)
-        elif children := node.children:
-            found |= free_symbols(*children)
-    return frozenset(found)
-
-
-def name_key(name: str) -> str:
-    """What two spellings of one name share: `m1` and `m_1` have the same key.
-
-    >>> name_key("m_1") == name_key("m1") != name_key("m_prime")
-    True
-    """
-    head, _, tail = name.rpartition("_")
-    return head + tail if head[-1:].isalpha() and tail.isdigit() else name
-
-
-def twice_spelt(nodes: Iterable[Node]) -> list[str]:
-    """The two spellings of a symbol or index that the trees spell in both ways, or else [].
-
-    >>> twice_spelt([Sum(Symbol("m1"), "m_1", Num(0), Num(3))])
-    ['m_1', 'm1']
-    """
-    first: dict[str, str] = {}
-    for part in (part for node in nodes for part in walk(node)):
-        if isinstance(part, Symbol | Fold):
-            name = part.name if isinstance(part, Symbol) else part.index
-            if (other := first.setdefault(name_key(name), name)) != name:
-                return [other, name]
-    return []
-
-
-def fresh_name(wanted: str, taken: Iterable[str]) -> str:
-    """`wanted`, with as many primes as make it new under either spelling."""
-    keys = set(map(name_key, taken))
-    while name_key(wanted) in keys:
-        wanted += "_prime"
-    return wanted
-
-
-def substitute(node: Node, values: Mapping[str, Node | int]) -> Node:
-    """Put values for free symbols, all at once. An index is renamed where it would capture one.
-
-    >>> substitute(Sum(Symbol("i") * Symbol("n"), "i", Num(0), Num(3)), {"n": Symbol("i")})
-    Sum(i_prime*i, (i_prime, 0, 3))
-    """
-    if isinstance(node, Symbol):
-        return _node(values.get(node.name, node))
-    if not isinstance(node, Fold):
-        return node.rebuilt(substitute(child, values) for child in node.children)
-    outer = free_symbols(node.body) - {node.index}
-    inner = {name: _node(values[name]) for name in outer if name in values}
-    staying = [name for name in outer.difference(inner) if name_key(name) != name_key(node.index)]
-    index = fresh_name(node.index, free_symbols(*inner.values()).union(staying))
-    body = substitute(node.body, {**inner, node.index: Symbol(index)})
-    return type(node)(body, index, substitute(node.lo, values), substitute(node.hi, values))

@@ -12,12 +12,12 @@ from exactbounds.claims.evaluation import Evaluator
 from exactbounds.claims.operations import Budget
 from exactbounds.claims.points import Point
 from exactbounds.errors import ExactboundsError
-from exactbounds.prover.conditions import likely_conditions
-from exactbounds.prover.edits import edits
 from exactbounds.prover.problem import Problem
-from exactbounds.prover.refutation import GLANCE, QUICK, Refuter
-from exactbounds.prover.time_limit import checked_seconds, last_within
+from exactbounds.prover.refuting.conditions import likely_conditions
+from exactbounds.prover.refuting.edits import edits
+from exactbounds.prover.refuting.refuter import GLANCE, QUICK, Refuter
 from exactbounds.prover.verdict import Repair
+from exactbounds.time_limit import checked_seconds, last_within
 
 _MAX_GUESSES = 12  # conditions that may turn out false
 _MAX_UNPROVED = 3  # candidates of one kind that may seem true and yet find no proof
@@ -36,7 +36,7 @@ def find_repairs(problem: Problem, point: Point, seconds: float | None) -> tuple
 
 def _repairs(problem: Problem, point: Point, seconds: float) -> Iterator[tuple[Repair, ...]]:
     deadline = monotonic() + 0.9 * seconds
-    from exactbounds.prover.certifying import certify  # slow to load
+    from exactbounds.prover.certificates import certify  # slow to load
 
     survey = Refuter(problem, seconds / 4)
     failing = [{n: mpq(v) if n in problem.rationals else v for n, v in point.items()}]

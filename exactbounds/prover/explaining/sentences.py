@@ -7,12 +7,12 @@ from typing import TypeAlias
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.tree import Node
+from exactbounds.prover.explaining.formulas import Wording
 from exactbounds.prover.kernel.encoding import Reader
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.replaying import Event
 from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.kernel.terms import Term
-from exactbounds.prover.wording import Wording
 
 Words: TypeAlias = list[str | Node]
 """A run of prose and formulas."""

@@ -1,0 +1,1 @@
+"""A certificate as a proof that people can read. Nothing here is trusted."""
