@@ -8,9 +8,10 @@ from itertools import product
 from typing import Any
 
 from exactbounds.bounds.axes import Stretch, flat_layout, layout
-from exactbounds.bounds.neighbours import Neighbourhood, tidy
+from exactbounds.bounds.neighbours import Neighbourhood
 from exactbounds.claims import tree
 from exactbounds.claims.text import parse
+from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node, Num, Symbol
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family

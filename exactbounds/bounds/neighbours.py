@@ -10,7 +10,7 @@ from functools import cached_property
 
 from exactbounds.bounds.axes import Axis, Layout, Stretch, Values
 from exactbounds.claims import tree
-from exactbounds.claims.affine import as_affine
+from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Iverson, Node, Num, Symbol, compare
 from exactbounds.errors import UnfinishedError
 from exactbounds.families.model import Family
@@ -169,17 +169,3 @@ def _box(stretches: Sequence[Stretch]) -> list[Node]:
         for each in stretches
         for name, low, high in each.ranges
     ]
-
-
-def tidy(node: Node) -> Node:
-    """The tree with its affine parts collected, and no term 0, factor 1 or exponent 1."""
-    if (form := as_affine(node)) is not None:
-        return form.tree()
-    children = [tidy(child) for child in node.children]
-    if isinstance(node, tree.Mul):
-        return _ZERO if _ZERO in children else tree.multiply(c for c in children if c != _ONE)
-    if isinstance(node, tree.Pow) and node.exponent == _ONE:
-        return children[0]
-    if isinstance(node, tree.Add):
-        return tree.add(c for c in children if c != _ZERO)
-    return node.rebuilt(children)

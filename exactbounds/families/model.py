@@ -8,10 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import Affine, as_affine, linear_part
+from exactbounds.claims.affine import linear_part
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.linear import is_empty
 from exactbounds.claims.text import parse
+from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, unknown_name
 from exactbounds.exact.rationals import integer
@@ -80,21 +81,18 @@ class Family:
         return Family.of(self.description, values, self.name)
 
     def _check(self) -> None:
-        values = self.values
+        values, description = self.values, self.description
         numbers = {name: value for name, value in values.items() if isinstance(value, int)}
-        self.is_numeric = len(numbers) == len(values) and all(
-            name in numbers for name in self.description.parameters
-        )
+        self._hash = hash((self.name, frozenset(numbers.items())))
+        self.is_numeric = numbers.keys() >= {*values, *description.parameters}
         _within_limit(max(map(abs, numbers.values()), default=0))
         if numbers.get("layers", 0) < 0:
             raise InputError(f"need layers >= 0, but layers = {numbers['layers']}")
         if numbers.get("L", 1) < 1:
             raise InputError(f"need L >= 1, but L = {numbers['L']}")
-        for relation, holds in self.description.tests:
-            if not (self.is_numeric or tree.free_symbols(relation) <= numbers.keys()):
-                continue
-            if not holds(numbers):
-                names = [n for n in self.description.parameters if n in tree.free_symbols(relation)]
+        for relation, holds in description.tests:
+            if (self.is_numeric or holds.symbols <= numbers.keys()) and not holds(numbers):
+                names = [name for name in description.parameters if name in holds.symbols]
                 facts = ", ".join(f"{name} = {numbers[name]}" for name in names)
                 raise InputError(f"need {relation}" + f", but {facts}" * bool(facts))
         if not self.is_numeric:
@@ -140,7 +138,7 @@ class Family:
     @cached_property
     def domain(self) -> tuple[Node, ...]:
         """The relations that the remaining parameters must satisfy."""
-        relations = [_tidy(tree.substitute(r, self.values)) for r in self.description.conditions]
+        relations = [tidy(tree.substitute(r, self.values)) for r in self.description.conditions]
         relations += [tree.compare(self.layers, ">=", 0)] if self.layers else []
         return tuple(dict.fromkeys(r for r in relations if tree.free_symbols(r)))
 
@@ -185,10 +183,16 @@ class Family:
         return cast("ErrorMatrix", matrices.ErrorMatrix.from_columns(columns))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Family) and repr(self) == repr(other)
+        return isinstance(other, Family) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash(repr(self))
+        return self._hash
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.name, self.description.blocks, self.description.where, self.values
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Family.of, (self.description, self.values, self.name)
 
     def __str__(self) -> str:
         values = ", ".join(f"{name} = {value}" for name, value in self._ordered_values())
@@ -213,19 +217,6 @@ class Family:
     def _ordered_values(self) -> list[tuple[str, int | Node]]:
         names = (*self.description.parameters, "layers")
         return [(name, self.values[name]) for name in names if name in self.values]
-
-
-def _tidy(node: Node) -> Node:
-    """The tree with its affine parts collected and no factor 1."""
-    if (form := as_affine(node)) is not None:
-        symbols = [n.name for n in tree.walk(node) if isinstance(n, tree.Symbol)]
-        return Affine(
-            tuple(sorted(form.terms, key=lambda t: symbols.index(t[0]))), form.constant
-        ).tree()
-    children = [_tidy(child) for child in node.children]
-    if isinstance(node, tree.Mul):
-        return tree.multiply(factor for factor in children if factor != tree.Num(1))
-    return node.rebuilt(children)
 
 
 def matched_values(

@@ -7,9 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import Affine, as_affine, linear_part
-from exactbounds.claims.linear import implies
+from exactbounds.claims.affine import linear_part
 from exactbounds.claims.ranges import summed_over
+from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node, Symbol, call
 from exactbounds.errors import UnfinishedError
 from exactbounds.families.blocks import Block
@@ -65,7 +65,7 @@ class Counter:
         counted = [Objects(name, tree.Num(1), self.sizes[name]) for name, _ in term.counted]
         fixed = [*train, *control, *counted]
         for a, b in combinations(fixed, 2):
-            if a.block == b.block and _tidy(_overlap(a, b), facts) != tree.Num(0):
+            if a.block == b.block and tidy(_overlap(a, b), facts) != tree.Num(0):
                 raise UnfinishedError(
                     f"Theorem 4.5 needs disjoint sets, and {rule.when} may repeat an object"
                 )
@@ -78,9 +78,9 @@ class Counter:
         trained_errors = errors_on(train)
         for name, s in term.counted:
             own = rule.errors[name].size if name in rule.errors else tree.Num(0)
-            if _tidy(own - self.sizes[name], facts) == tree.Num(0):
+            if tidy(own - self.sizes[name], facts) == tree.Num(0):
                 trained_errors += s
-            elif _tidy(own, facts) != tree.Num(0):
+            elif tidy(own, facts) != tree.Num(0):
                 raise UnfinishedError(f"exactly() needs errors on all of {name} or on none of it")
         errors = self.common + tree.add(objects.size for objects in rule.errors.values())
         training = tree.add([*(objects.size for objects in train), *(s for _, s in term.counted)])
@@ -92,21 +92,8 @@ class Counter:
             trained_errors,
         )
         subsets = [call("C", self.sizes[name], s) for name, s in term.counted]
-        return _Neutral([*term.factors, *subsets], *(_tidy(size, facts) for size in sizes))
+        return _Neutral([*term.factors, *subsets], *(tidy(size, facts) for size in sizes))
 
 
 def _overlap(a: Objects, b: Objects) -> Node:
     return Objects(a.block, call("Max", a.lo, b.lo), call("Min", a.hi, b.hi)).size
-
-
-def _tidy(node: Node, facts: list[Affine]) -> Node:
-    """The tree with affine parts collected, and each Min and Max that the facts settle resolved."""
-    node = node.rebuilt(_tidy(child, facts) for child in node.children)
-    if isinstance(node, tree.Call) and node.name in ("Min", "Max") and len(node.args) == 2:
-        a, b = node.args if node.name == "Max" else reversed(node.args)
-        if (gap := as_affine(a - b)) is not None:
-            for sign, winner in ((gap, node.args[0]), (-gap, node.args[1])):
-                if implies(facts, sign):
-                    return winner
-    form = as_affine(node)
-    return node if form is None else form.tree()
