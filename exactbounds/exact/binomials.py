@@ -1,5 +1,6 @@
 """Binomials and factorials, with the zero convention and the limit on a number's size."""
 
+from functools import cache
 from math import log1p, log2
 
 from gmpy2 import comb, divexact, fac, iroot, mpz, primorial
@@ -86,6 +87,12 @@ def binomial_row(n: int, top: int, start: int = 0) -> list[mpz]:
     for r in range(start, top):
         row.append(divexact(row[-1] * (n - r), r + 1))
     return row
+
+
+@cache
+def pascal_row(n: int) -> list[mpz]:
+    """C(n, 0), ..., C(n, n), kept for good; so n must be small."""
+    return [comb(n, r) for r in range(n + 1)]
 
 
 def binomial_sum(n: int, first: int, last: int) -> mpz:

@@ -15,6 +15,8 @@ MAX_DECIMAL_EXPONENT = 1_000_000
 Numeric: TypeAlias = SupportsFloat | str
 """An int, Fraction, Decimal, float, a gmpy2, NumPy or SymPy number, or text such as "1/20"."""
 
+_EXACT_TYPES = frozenset({int, Fraction, mpq})
+_SHORT_BITS = 400  # up to here a second gcd costs less than avoiding it
 _PRINTABLE_BITS = 14_000
 _DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
 
@@ -25,7 +27,7 @@ def rational(value: object, name: str = "the value") -> mpq:
     >>> rational(0.1), rational("5e-2"), rational("1/20")
     (mpq(1,10), mpq(1,20), mpq(1,20))
     """
-    if type(value) in (int, Fraction, mpq):
+    if type(value) in _EXACT_TYPES:
         return mpq(value)
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return mpq(int(value.numerator), int(value.denominator))
@@ -82,9 +84,13 @@ def exact_sum(terms: Iterable[mpq]) -> mpq:
 
 def fraction(value: mpq | mpz | int) -> Fraction:
     """The same number as a Fraction of Python ints, without a second, slow gcd."""
-    parts = _LowestTerms(int(value.numerator), int(value.denominator))
-    is_long = max(parts.numerator.bit_length(), parts.denominator.bit_length()) > _PRINTABLE_BITS
-    return (_LongFraction if is_long else Fraction)(cast(numbers.Rational, parts))
+    top, bottom = int(value.numerator), int(value.denominator)
+    if top.bit_length() + bottom.bit_length() < _SHORT_BITS:
+        return Fraction(top, bottom)
+    is_long = max(top.bit_length(), bottom.bit_length()) > _PRINTABLE_BITS
+    return (_LongFraction if is_long else Fraction)(
+        cast(numbers.Rational, _LowestTerms(top, bottom))
+    )
 
 
 def fraction_text(value: object) -> str:

@@ -22,11 +22,11 @@ class Splits(NamedTuple):
     @classmethod
     def checked(cls, L: object, ell: object) -> "Splits":
         """From a user's numbers, which must leave neither part empty."""
-        splits = cls(integer(L, "L"), integer(ell, "ell"))
-        if not 1 <= splits.ell < splits.L:
-            facts = f"L = {mpz(splits.L)} and ell = {mpz(splits.ell)}"
-            raise InputError(f"need 1 <= ell <= L - 1, but {facts}")
-        return splits
+        if not (type(L) is int and type(ell) is int):
+            L, ell = integer(L, "L"), integer(ell, "ell")
+        if not 1 <= ell < L:
+            raise InputError(f"need 1 <= ell <= L - 1, but L = {mpz(L)} and ell = {mpz(ell)}")
+        return cls(L, ell)
 
     @staticmethod
     def training_size(L: int, ell: object, k: object) -> int:
@@ -56,8 +56,8 @@ class Splits(NamedTuple):
         >>> Splits(100, 50).threshold(9, mpq(14, 100))
         1
         """
-        a, b = eps.numerator, eps.denominator
-        return int(self.ell * (errors * b - a * self.k) // (self.L * b))
+        (L, ell), b = self, eps.denominator
+        return int(ell * (errors * b - (L - ell) * eps.numerator) // (L * b))
 
     def least_errors(self, train: int, eps: mpq) -> int:
         """The fewest errors in all that leave delta >= eps when `train` are in training.

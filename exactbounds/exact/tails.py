@@ -5,15 +5,18 @@ Every function here is total on the integers, with C(n, r) = 0 unless 0 <= r <= 
 
 from operator import mul
 
-from gmpy2 import divexact, mpq, mpz
+from gmpy2 import comb, mpq, mpz
 
 from exactbounds.errors import LimitError
-from exactbounds.exact.binomials import binomial, binomial_bits
+from exactbounds.exact.binomials import binomial, binomial_bits, pascal_row
 from exactbounds.exact.series import series
 
 MAX_TERMS = 5_000_000
 
-_FEW_OBJECTS = 300  # up to here, binary splitting costs more than it saves
+FEW_OBJECTS = 300
+"""Up to here, Pascal's triangle is quicker than ratios of terms."""
+
+_ZERO = mpz(0)
 
 
 def support(L: int, ell: int, m: int) -> tuple[int, int]:
@@ -54,19 +57,27 @@ class SplitCounter:
             return mpz(0)
         if end - first > MAX_TERMS:
             raise LimitError(f"a tail would need more than {MAX_TERMS:,} terms, the limit")
-        total = term = self.term(L, ell, m, first)
         spare = L - m - ell
-        if L <= _FEW_OBJECTS:
-            for s in range(first, end - 1):
-                term = divexact(term * ((m - s) * (ell - s)), (s + 1) * (spare + s + 1))
-                total += term
-            return total
         p = map(mul, range(m - first, m - end, -1), range(ell - first, ell - end, -1))
         q = map(mul, range(first + 1, end + 1), range(spare + first + 1, spare + end + 1))
-        return series(term, list(p), list(q), bits=self.bits(L, ell))
+        return series(self.term(L, ell, m, first), list(p), list(q), bits=self.bits(L, ell))
 
 
-PLAIN = SplitCounter()
+class _PlainCounter(SplitCounter):
+    def tail(self, L: int, ell: int, m: int, z: int) -> mpz:
+        return _small_tail(L, ell, m, z) if L <= FEW_OBJECTS else super().tail(L, ell, m, z)
+
+
+def _small_tail(L: int, ell: int, m: int, z: int) -> mpz:
+    spare = L - m - ell  # C(L - m, ell - s) = C(L - m, spare + s)
+    low = 0 if spare > 0 else -spare
+    if z < low or not 0 <= m <= L:
+        return _ZERO
+    correct = pascal_row(L - m)[spare + low : spare + z + 1]
+    return sum(map(mul, pascal_row(m)[low:] if low else pascal_row(m), correct), _ZERO)
+
+
+PLAIN = _PlainCounter()
 
 
 def tail_count(L: int, ell: int, m: int, z: int) -> mpz:
@@ -97,6 +108,8 @@ def tail(L: int, ell: int, m: int, z: int) -> mpq:
     >>> tail(6, 3, 2, 1), tail(10**9, 5 * 10**8, 1, 0)
     (mpq(4,5), mpq(1,2))
     """
+    if 0 <= ell <= L <= FEW_OBJECTS:
+        return mpq(_small_tail(L, ell, m, z), comb(L, ell))
     low, high = support(L, ell, m)
     if low > high or z < low:
         return mpq(0)

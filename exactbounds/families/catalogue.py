@@ -1,6 +1,7 @@
 """The families of the two papers. Each is a description and nothing more."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from exactbounds.claims import tree
@@ -111,6 +112,13 @@ def family(name: str, /, **parameters: object) -> Family:
     >>> family("monotone-net", h=2).domain
     (m >= 0, D >= 0, m + 2*D <= L)
     """
+    try:
+        return _kept_family(name, **parameters)
+    except TypeError:  # an argument has no hash
+        return _family(name, **parameters)
+
+
+def _family(name: str, /, **parameters: object) -> Family:
     name = catalogue_name(name)
     entry = CATALOGUE[name]
     description = entry.description
@@ -121,6 +129,9 @@ def family(name: str, /, **parameters: object) -> Family:
         else:
             values.setdefault(parameter, default)
     return Family.of(description, values, name)
+
+
+_kept_family = lru_cache(maxsize=32, typed=True)(_family)  # a family never changes
 
 
 def stated_values(family: Family) -> dict[str, int | tree.Node]:

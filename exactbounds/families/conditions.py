@@ -86,31 +86,34 @@ def constraints(condition: Condition) -> Iterator[Affine]:
         yield condition
 
 
-def extremes(form: Affine, bounds: Bounds) -> tuple[int, int]:
-    """The least and the largest value of the form."""
-    reaches = [c * bounds[name] for name, c in form.terms]
-    return (
-        form.constant + sum(reach for reach in reaches if reach < 0),
-        form.constant + sum(reach for reach in reaches if reach > 0),
-    )
+def extremes(form: Affine, bounds: Bounds, values: Mapping[str, int]) -> tuple[int, int]:
+    """The least and the largest value of the form, once some variables have these values."""
+    least = largest = form.constant
+    for name, c in form.terms:
+        if name in values:
+            least, largest = least + c * values[name], largest + c * values[name]
+        elif c > 0:
+            largest += c * bounds[name]
+        else:
+            least += c * bounds[name]
+    return least, largest
 
 
-def decided(form: Affine, bounds: Bounds) -> Condition:
-    """True or False if the bounds settle `form >= 0`; otherwise the form, in lowest terms."""
-    least, largest = extremes(form, bounds)
+def decided(form: Affine, bounds: Bounds, values: Mapping[str, int]) -> Condition:
+    """`form >= 0` at these values: True or False if the bounds settle it, else in lowest terms."""
+    least, largest = extremes(form, bounds, values)
     if least >= 0 or largest < 0:
         return least >= 0
-    return tight(form)
+    return tight(form.substitute(values))
 
 
-def as_condition(relation: Node, bounds: Bounds) -> Condition:
-    """The condition of a relation in which only the indices of `bounds` are symbols."""
-    return _Reader(bounds).condition(relation, holds=True)
+def as_condition(relation: Node) -> Condition:
+    """The condition of a relation that is piecewise linear in its symbols."""
+    return _Reader().condition(relation, holds=True)
 
 
 class _Reader:
-    def __init__(self, bounds: Bounds) -> None:
-        self.bounds, self.cases = bounds, 0
+    cases = 0
 
     def condition(self, node: Node, holds: bool) -> Condition:
         if isinstance(node, tree.Not):
@@ -127,7 +130,7 @@ class _Reader:
             return joined(False, self._by_cases(difference, operator, holds))
         every, forms = operator != "!=", constraints_of(scaled[0], operator)
         forms = forms if holds else [each.complement() for each in forms]
-        return joined(every == holds, (decided(each, self.bounds) for each in forms))
+        return joined(every == holds, (f if f.terms else f.constant >= 0 for f in forms))
 
     def _by_cases(self, node: Node, operator: tree.Operator, holds: bool) -> Iterator[Condition]:
         """Split on the first Iverson, Min, Max or Abs."""

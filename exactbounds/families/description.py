@@ -27,6 +27,7 @@ class Description:
     """Blocks and a condition. `described` gives one object for one text, so work can be cached.
 
     `conditions` are the relations between the parameters under which the blocks fit in L objects.
+    `fractional` has the sizes, steps and numbers of copies that might not be integers.
     """
 
     def __init__(self, blocks: str, where: str | None, given: tuple[str, ...]) -> None:
@@ -38,6 +39,8 @@ class Description:
         self.parameters = self._parameters()
         self.conditions = (*self._fitting(), *map(parse, given))
         self.tests = [(relation, compiled(relation)) for relation in self.conditions]
+        measures = {measure for block in self.blocks for measure in block.measures}
+        self.fractional = [(m, compiled(m)) for m in sorted(measures, key=str) if not as_affine(m)]
 
     def __reduce__(self) -> tuple[object, ...]:
         return described, self._text

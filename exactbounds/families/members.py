@@ -66,6 +66,8 @@ class Members:
         """The blocks with an index. Those that a narrow condition ties together are adjacent,
         which keeps the states few.
         """
+        if len(self.indexed) < 3:
+            return self.indexed
         groups = {str(block.index): [block] for block in self.indexed}
         for names in sorted(map(indices_in, conjuncts(self.condition)), key=lambda n: (len(n), n)):
             tied = {id(groups[name]): groups[name] for name in names}
@@ -84,7 +86,7 @@ class Members:
             return self.condition
         steps = {str(block.index): -block.step for block in self.indexed}
         room = Affine.build(steps, self.least_errors - self.fixed_errors + self.layers)
-        return joined(True, [self.condition, decided(room, bounds_of(self.indexed))])
+        return joined(True, [self.condition, decided(room, bounds_of(self.indexed), {})])
 
     @cached_property
     def levels(self) -> list[Level]:
@@ -259,32 +261,34 @@ def _branches(
 ) -> Iterator[tuple[int, int, Condition]]:
     """(lo, hi, what remains of the condition) for runs of values of the index `name`."""
     size, marker = bounds[name], flag(name)
-    forms = {f for f in constraints(state) if f.coefficient(name) or f.coefficient(marker)}
-    cuts = {0, size + 1} | ({min(1, size + 1)} if forms else set())
-    for form in forms:
-        if c := form.coefficient(name):  # where c * value + an extreme of the rest changes sign
-            for rest in extremes(form.substitute({name: 0, marker: 1}), bounds):
+    slopes = {
+        form: terms.get(name, 0)
+        for form in constraints(state)
+        if name in (terms := dict(form.terms)) or marker in terms
+    }
+    if not slopes:
+        yield 0, size, state
+        return
+    cuts = {0, 1, size + 1}
+    for form, c in slopes.items():
+        if c:  # where c * value + an extreme of the rest changes sign
+            for rest in extremes(form, bounds, {name: 0, marker: 1}):
                 cuts.add(min(max(-(rest // c) if c > 0 else rest // -c + 1, 0), size + 1))
 
-    def remainder(value: int) -> Condition:
+    def remainder(value: int) -> tuple[Condition, Sequence[Condition]]:
+        """What remains, and the open forms that move with the value."""
         values = {name: value, marker: min(1, value)}
-        changed = {form: decided(form.substitute(values), bounds) for form in forms}
-        return mapped(state, lambda form: changed.get(form, form))
+        changed = {form: decided(form, bounds, values) for form in slopes}
+        moving = [new for old, new in changed.items() if slopes[old] and not isinstance(new, bool)]
+        return mapped(state, lambda form: changed.get(form, form)), moving
 
     for lo, end in pairwise(sorted(cuts)):
         # Inside a run each form is decided throughout, or moves steadily with the value.
-        first = remainder(lo)
-        if end - lo == 1 or isinstance(first, bool) or not _moves(first, forms, name, lo, bounds):
+        first, moving = remainder(lo)
+        if end - lo == 1 or not moving or set(moving).isdisjoint(constraints(first)):
             if first is not False:
                 yield lo, end - 1, first
             continue
         if (room := room - (end - lo)) < 0:
             raise _too_many_edges()
-        yield from ((value, value, remainder(value)) for value in range(lo, end))
-
-
-def _moves(rest: Condition, forms: set[Affine], name: str, value: int, bounds: Bounds) -> bool:
-    """Whether a form that depends on the index's value is still open in `rest`."""
-    values = {name: value, flag(name): min(1, value)}
-    moving = {decided(f.substitute(values), bounds) for f in forms if f.coefficient(name)}
-    return not moving.isdisjoint(constraints(rest))
+        yield from ((value, value, remainder(value)[0]) for value in range(lo, end))

@@ -16,10 +16,10 @@ from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, unknown_name
 from exactbounds.exact.rationals import integer
-from exactbounds.families.blocks import Block, NumericBlock
-from exactbounds.families.conditions import as_condition, bounds_of
-from exactbounds.families.copies import Flat, whole_number, written_out
+from exactbounds.families.blocks import Block
+from exactbounds.families.copies import Flat, written_out
 from exactbounds.families.description import Description, described
+from exactbounds.families.layout import members_of
 from exactbounds.families.members import Members
 from exactbounds.symbolic.coercion import as_tree
 
@@ -90,6 +90,9 @@ class Family:
             raise InputError(f"need layers >= 0, but layers = {numbers['layers']}")
         if numbers.get("L", 1) < 1:
             raise InputError(f"need L >= 1, but L = {numbers['L']}")
+        for measure, value in description.fractional:
+            if value.symbols <= numbers.keys():
+                integer(value(numbers), f"the block's {measure}")
         for relation, holds in description.tests:
             if (self.is_numeric or holds.symbols <= numbers.keys()) and not holds(numbers):
                 names = [name for name in description.parameters if name in holds.symbols]
@@ -155,14 +158,7 @@ class Family:
     @cached_property
     def members(self) -> Members:
         """The graph of the index vectors."""
-        layers = self.require_numbers("counting the members").get("layers")
-        blocks, where = self.flat()
-        numeric = [
-            NumericBlock(kind, index, whole_number(size, "a size"), whole_number(step, "a step"))
-            for kind, index, size, step, _ in blocks
-        ]
-        condition = True if where is None else as_condition(where, bounds_of(numeric))
-        return Members(numeric, condition, layers)
+        return members_of(self.description, self.require_numbers("counting the members"))
 
     @property
     def size(self) -> int:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from exactbounds.errors import InputError
 from exactbounds.exact.splits import Splits
 from exactbounds.families.model import Family, parameter_value
+from exactbounds.laws.counted.routes import route_of
 from exactbounds.laws.law import checked_method
 
 if TYPE_CHECKING:
@@ -33,21 +35,22 @@ def overfitting(
     >>> overfitting(chain, ell=60).eof()
     Fraction(1, 61)
     """
-    known = () if isinstance(algorithms, Family) else ("seconds", "executor")
-    if strangers := options.keys() - known:
-        name = min(strangers)
-        raise InputError(f"this law takes no option {name}{_HINTS.get(name, '')}")
     if not isinstance(algorithms, Family):
         from exactbounds.laws.matrix import matrix_law
 
+        _refuse_options(options.keys() - {"seconds", "executor"})
         return matrix_law(algorithms, ell, method, **options)
-    size = ell if ell is None or type(ell) is int else parameter_value(ell, "ell")
+    if options:
+        _refuse_options(options)
+    size = ell if type(ell) is int or ell is None else parameter_value(ell, "ell")
     if algorithms.is_numeric and isinstance(size, int):
-        from exactbounds.laws.counted import counted_law
-
-        return counted_law(
-            algorithms, Splits.checked(algorithms.values["L"], size), checked_method(method)
-        )
+        splits = Splits.checked(algorithms.values["L"], size)
+        return route_of(algorithms, checked_method(method))(splits)
     from exactbounds.laws.derived import DerivedLaw
 
     return DerivedLaw(algorithms, size, checked_method(method))
+
+
+def _refuse_options(names: Iterable[str]) -> None:
+    if name := min(names, default=None):
+        raise InputError(f"this law takes no option {name}{_HINTS.get(name, '')}")

@@ -27,6 +27,8 @@ Algorithm: TypeAlias = int | tuple[int, ...]
 
 def checked_method(method: object) -> str:
     """The name of a method, in its standard spelling."""
+    if isinstance(method, str) and method in METHODS:
+        return method
     name = str(method).lower().replace("randomised", "randomized")
     if name not in METHODS:
         raise unknown_name("method", method, METHODS)

@@ -142,3 +142,44 @@ def test_bad_input_names_its_cause(build, message):
 def test_a_huge_matrix_is_refused():
     with pytest.raises(LimitError):
         eb.family("cube", L=100).matrix()
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    ["errors(L/2), chain(t, 2)", "free(t, L/2)", "chain(t, 1, step=L/2)", "errors(1, copies=L/2)"],
+)
+def test_a_fractional_block_is_refused_whatever_was_asked_before(blocks):
+    own = eb.Family(blocks)
+    assert sum(eb.overfitting(own.at(L=10), 5).joint().values()) == 1
+    with pytest.raises(InputError, match="L/2 must be an integer, not 11/2"):
+        eb.overfitting(own.at(L=11), 5)
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "t + u <= a - b",
+        "a*t <= u + b",
+        "not (t - a == u or 2*t > b)",
+        "t <= a/2 and u != b",
+        "Min(t, a) + u >= b",
+        "Iverson(a >= 1) + t <= b + floor(L/4)",
+        "a >= b or t == 0",
+    ],
+)
+def test_parameters_in_the_condition_act_as_their_numbers(where):
+    own, holds = eb.Family("chain(t, 4), free(u, 3)", where), compiled(eb.parse(where))
+    for a, b in product(range(4), repeat=2):
+        values = {"L": 9, "a": a, "b": b}
+        vectors = product(range(5), range(4))
+        if expected := [(t, u) for t, u in vectors if holds({**values, "t": t, "u": u})]:
+            assert list(own.at(**values).members) == expected
+
+
+def test_a_remembered_family_is_the_one_asked_for():
+    assert eb.family("single", L=10, m=1).size == 1
+    for bad in (True, [1], 1.5):
+        with pytest.raises(InputError, match="m must be an integer"):
+            eb.family("single", L=10, m=bad)
+    families = [eb.family("single", L=10, m=m) for m in (1, 1.0, "1", 2, "n", None)]
+    assert len(set(families)) == 4

@@ -3,23 +3,37 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactbounds.claims.tree import Node
+from exactbounds.exact.rationals import fraction, rational
 from exactbounds.exact.splits import Splits
 from exactbounds.families.model import Family
+from exactbounds.laws.counted.forms import Shape
 from exactbounds.laws.law import Law
 
 if TYPE_CHECKING:
     from exactbounds.laws.derived import DerivedLaw
 
 
+class Setting(NamedTuple):
+    """A family and a method. Beyond the shape's form, all algorithms have m errors in common."""
+
+    family: Family
+    method: str
+    shape: Shape
+    m: int
+
+
 class FamilyLaw(Law):
     """The law of a family with numbers for all parameters and for ell."""
 
-    def __init__(self, family: Family, splits: Splits, method: str) -> None:
-        super().__init__(splits, method)
-        self.family = family
+    def __init__(self, setting: Setting, splits: Splits) -> None:
+        self.family, method, self.shape, self.m = self.setting = setting
+        Law.__init__(self, splits, method)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.setting, self.splits)  # not all that is computed can be pickled
 
     @cached_property
     def derived(self) -> DerivedLaw:
@@ -43,7 +57,9 @@ class FamilyLaw(Law):
         >>> law.Q("1/2"), eb.evaluate(law.Q(), eps="1/2")
         (Fraction(1, 2), Fraction(1, 2))
         """
-        return self.derived.Q(eps) if _is_symbolic(eps) else super().Q(eps)
+        if _is_symbolic(eps):
+            return self.derived.Q(eps)
+        return fraction(self.tail(rational(eps, "eps")))
 
     def contribution(self, eps: Any = None) -> Any:
         """{indices: P[they are chosen and delta >= eps]}; a formula if eps is not a number."""
@@ -58,6 +74,6 @@ class FamilyLaw(Law):
 
 
 def _is_symbolic(eps: object) -> bool:
-    if eps is None or isinstance(eps, Node):
-        return True
-    return eps == "eps" if isinstance(eps, str) else bool(getattr(eps, "free_symbols", None))
+    if isinstance(eps, str):
+        return eps == "eps"
+    return eps is None or isinstance(eps, Node) or bool(getattr(eps, "free_symbols", None))

@@ -18,8 +18,10 @@ from gmpy2 import divexact, mpq, mpz
 
 from exactbounds.exact.rationals import exact_sum
 from exactbounds.exact.series import Integer
+from exactbounds.exact.splits import Splits
 from exactbounds.laws.counted.effort import require_fractions, require_room, require_time
 from exactbounds.laws.counted.events import common_denominator
+from exactbounds.laws.counted.family_law import Setting
 from exactbounds.laws.counted.forms import Ball, Key, Layer
 from exactbounds.laws.counted.law import CountedLaw
 from exactbounds.laws.counted.marked import Marked
@@ -35,10 +37,9 @@ Choice: TypeAlias = tuple[int, Mapping[Member, Integer]]
 class FillingLaw(CountedLaw[F]):
     """The law that follows from the choice for each s."""
 
-    @cached_property
-    def block(self) -> Marked:
-        """The first block."""
-        return Marked(self.splits, self.form[0])
+    def __init__(self, setting: Setting, splits: Splits) -> None:
+        CountedLaw.__init__(self, setting, splits)
+        self.block = Marked(splits, self.form[0])
 
     @cached_property
     def values(self) -> range:

@@ -5,11 +5,13 @@ from typing import cast
 
 from gmpy2 import mpq
 
+from exactbounds.exact.splits import Splits
 from exactbounds.laws.counted.choosing import Choice
 from exactbounds.laws.counted.draws import Draw, DrawnLaw, Label, drawn_events
 from exactbounds.laws.counted.events import Events
+from exactbounds.laws.counted.family_law import Setting
 from exactbounds.laws.counted.forms import Key, Parts
-from exactbounds.laws.counted.law import EventLaw, Setting
+from exactbounds.laws.counted.law import EventLaw
 
 
 class GeneralLaw(EventLaw[Parts]):
@@ -45,16 +47,16 @@ class RandomPartLaw(DrawnLaw[Parts], GeneralLaw):
         return choice.draws(), choice.labels
 
 
-def general_law(setting: Setting) -> GeneralLaw:
+def general_law(setting: Setting, splits: Splits) -> GeneralLaw:
     """The law of `Parts`."""
     if setting.method == "randomized" and len(cast(Parts, setting.shape.form).parts) == 1:
-        return RandomPartLaw(setting)
-    return GeneralLaw(setting)
+        return RandomPartLaw(setting, splits)
+    return GeneralLaw(setting, splits)
 
 
-def whole_law(setting: Setting) -> GeneralLaw:
+def whole_law(setting: Setting, splits: Splits) -> GeneralLaw:
     """The general route for a shape of any form."""
     members = setting.shape.members
     order = tuple(range(len(members.indexed)))
     shape = setting.shape._replace(form=Parts((members,)), order=order)
-    return general_law(setting._replace(shape=shape))
+    return general_law(setting._replace(shape=shape), splits)

@@ -11,27 +11,29 @@ from typing import cast
 from gmpy2 import divexact, mpq
 
 from exactbounds.exact.binomials import binomial, binomial_row
+from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.events import Events, Outcome, Polynomial, at_least_in_control
+from exactbounds.laws.counted.family_law import Setting
 from exactbounds.laws.counted.forms import Interval, Key
-from exactbounds.laws.counted.law import CountedLaw, EventLaw, Setting
+from exactbounds.laws.counted.law import CountedLaw, EventLaw
 from exactbounds.laws.counted.scale import scale_for
 from exactbounds.laws.law import Counts, Law
 
 
-def interval_law(setting: Setting) -> Law:
+def interval_law(setting: Setting, splits: Splits) -> Law:
     """The law of an `Interval`."""
     (_, low, high), method = cast(Interval, setting.shape.form), setting.method
     if low == high or method == "optimistic":
-        return _LowestLaw(setting)
+        return _LowestLaw(setting, splits)
     if method == "pessimistic":
-        return _IntervalLaw(setting)
+        return _IntervalLaw(setting, splits)
     if (low, high) == (0, 1):
-        return _RandomNeighbourLaw(setting)
+        return _RandomNeighbourLaw(setting, splits)
     from exactbounds.laws.counted.general import whole_law
 
-    return whole_law(setting)
+    return whole_law(setting, splits)
 
 
 class _IntervalLaw(EventLaw[Interval]):

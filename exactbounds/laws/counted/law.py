@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, TypeVar
 
 from gmpy2 import divexact, mpq, mpz
 
@@ -17,11 +17,10 @@ from exactbounds.exact.rationals import Numeric, fraction
 from exactbounds.exact.series import Integer
 from exactbounds.exact.splits import Splits
 from exactbounds.exact.tails import mass
-from exactbounds.families.model import Family
 from exactbounds.laws.counted.effort import require_fractions, require_room, require_time
 from exactbounds.laws.counted.events import Events, Outcome
-from exactbounds.laws.counted.family_law import FamilyLaw
-from exactbounds.laws.counted.forms import Form, Key, Shape
+from exactbounds.laws.counted.family_law import FamilyLaw, Setting
+from exactbounds.laws.counted.forms import Form, Key
 from exactbounds.laws.counted.marked import Marked, counts_up_to
 from exactbounds.laws.counted.scale import Point, Scale, scale_for
 from exactbounds.laws.law import Algorithm, Counts, Law
@@ -29,26 +28,13 @@ from exactbounds.laws.law import Algorithm, Counts, Law
 F = TypeVar("F", bound=Form)
 
 
-class Setting(NamedTuple):
-    """A law to count. Beyond the shape's form, all algorithms have m errors in common."""
-
-    family: Family
-    splits: Splits
-    method: str
-    shape: Shape
-    m: int
-
-
 class CountedLaw(FamilyLaw, Generic[F]):
     """The law of a family of one form."""
 
-    def __init__(self, setting: Setting) -> None:
-        family, splits, method, self.shape, self.m = self.setting = setting
-        super().__init__(family, splits, method)
-        self.form, self.fixed = cast(F, self.shape.form), Marked(splits, self.m)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.setting,)  # what is computed so far cannot all be pickled
+    def __init__(self, setting: Setting, splits: Splits) -> None:
+        FamilyLaw.__init__(self, setting, splits)
+        self.form: F = setting.shape.form  # type: ignore[assignment]  # the route saw to that
+        self.fixed = Marked(splits, setting.m)
 
     def resume(self, before: Law) -> None:
         if isinstance(before, CountedLaw):

@@ -30,11 +30,12 @@ class LayerLaw(FillingLaw[Layer]):
         return max(0, errors - k, low - (size - s), errors - high - (k - size + s))
 
     def tail(self, eps: mpq) -> mpq:
-        (size, errors, low, high), k = self.form, self.splits.k
+        (size, errors, low, high), k = self.form, self.L - self.ell
         z = self.splits.threshold(errors, eps)
-        if z < max(0, errors - k):
+        if z < 0 or z < errors - k:
             return mpq(0)
-        return self.block.up_to(z + size - low) - self.block.up_to(errors - high - k + size - z - 1)
+        first, up_to_last = errors - high - k + size - z, self.block.up_to(z + size - low)
+        return up_to_last - self.block.up_to(first - 1) if first > 0 else up_to_last
 
     def scaled_mean(self, s: int) -> int:
         return self.form.errors * self.ell - self._train(s) * self.L

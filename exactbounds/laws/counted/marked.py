@@ -4,13 +4,14 @@ No method looks at them, so they only add a hypergeometric number s to the train
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from gmpy2 import divexact, mpq, mpz
 
+from exactbounds.exact import tails
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.series import Integer
 from exactbounds.exact.splits import Splits
-from exactbounds.exact.tails import shorter_first, support
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.counted.effort import require_room
 from exactbounds.laws.counted.scale import Point, Scale
@@ -24,22 +25,29 @@ class Marked:
 
     def __init__(self, splits: Splits, m: int) -> None:
         self.splits, self.m = splits, m
-        self.low, self.high = support(splits.L, splits.ell, m)
-        self._drawn, self._marked = shorter_first(splits.L, splits.ell, m)
-        self._total: mpz | None = None
-        self._walker = TailWalker()  # kept, so a sweep sums only the terms between its points
+        self.low, self.high = tails.support(splits.L, splits.ell, m)
+
+    @cached_property
+    def _roles(self) -> tuple[int, int]:
+        """How many objects are drawn and how many marked, with the shorter denominator."""
+        return tails.shorter_first(*self.splits, self.m)
+
+    @cached_property
+    def _walker(self) -> TailWalker:
+        """Kept, so that a sweep sums only the terms between its points."""
+        return TailWalker()
+
+    @cached_property
+    def total(self) -> mpz:
+        """The denominator of the counts."""
+        return binomial(self.splits.L, self._roles[0])
 
     def resume(self, before: "Marked") -> None:
         """Walk on from the last tail of other marked objects, which must no longer be in use."""
         self._walker = before._walker
-        if (before.splits.L, before._drawn) == (self.splits.L, self._drawn):
-            self._total = before._total
-
-    @property
-    def total(self) -> mpz:
-        """The denominator of the counts."""
-        self._total = self._total or binomial(self.splits.L, self._drawn)
-        return self._total
+        same = (before.splits.L, before._roles[0]) == (self.splits.L, self._roles[0])
+        if same and "total" in vars(before):
+            self.total = before.total
 
     def values(self, first: int = 0, last: int | None = None) -> range:
         """The possible s between these, unless they are too many to go through."""
@@ -51,7 +59,9 @@ class Marked:
         """P[s <= z], out of `total` or in the given scale."""
         if z >= self.high:
             return scale.total if scale else self.total
-        count = self._walker.at(self.splits.L, self._drawn, self._marked, z)
+        if scale and scale.L <= tails.FEW_OBJECTS:
+            return scale.tail(*self.splits, self.m, z)
+        count = self._walker.at(self.splits.L, *self._roles, z)
         return divexact(count * scale.total, self.total) if scale and count else count
 
     def count_between(self, first: int, last: int) -> mpz:
@@ -60,21 +70,24 @@ class Marked:
 
     def up_to(self, z: int) -> mpq:
         """P[s <= z]."""
+        L, ell = self.splits
+        if L <= tails.FEW_OBJECTS:
+            return tails.tail(L, ell, self.m, z)
         if not self.low <= z < self.high:
             return mpq(int(z >= self.high))
         return mpq(self.count_up_to(z), self.total)
 
     def counts(self, values: Iterable[int]) -> Iterable[mpz]:
         """P[s] out of `total`, for each of the values."""
-        return self._own_scale.counts(self._marked, [(s, 0, 0) for s in values])
+        return self._own_scale.counts(self._roles[1], [(s, 0, 0) for s in values])
 
     def weighted(self, values: range, weights: Sequence[Integer]) -> mpz:
         """The sum of weight * P[s] over the values, out of `total`."""
-        return self._own_scale.weighted(self._marked, [(s, 0, 0) for s in values], weights)
+        return self._own_scale.weighted(self._roles[1], [(s, 0, 0) for s in values], weights)
 
     @property
     def _own_scale(self) -> Scale:
-        return Scale(Splits(self.splits.L, self._drawn), self.total)
+        return Scale(Splits(self.splits.L, self._roles[0]), self.total)
 
 
 def counts_up_to(scale: Scale, m: int, points: Iterable[Point]) -> dict[Point, mpz]:

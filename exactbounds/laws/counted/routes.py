@@ -1,9 +1,10 @@
 """Choosing the route to a family's law, by the shape of its description."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib import import_module
-from typing import NamedTuple, cast
+from types import NoneType
+from typing import Any, NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
@@ -11,6 +12,7 @@ from exactbounds.exact.splits import Splits
 from exactbounds.families.description import Description
 from exactbounds.families.members import Members
 from exactbounds.families.model import Family
+from exactbounds.laws.counted.family_law import Setting
 from exactbounds.laws.counted.forms import (
     Ball,
     Form,
@@ -22,7 +24,6 @@ from exactbounds.laws.counted.forms import (
     Star,
     Stars,
 )
-from exactbounds.laws.counted.law import Setting
 from exactbounds.laws.counted.shapes import shape_of
 from exactbounds.laws.law import Law
 
@@ -33,15 +34,17 @@ _ROUTES: dict[type, tuple[str, str]] = {
     Ball: ("ball", "BallLaw"),
     Layer: ("layer", "LayerLaw"),
     Parts: ("general", "general_law"),
+    NoneType: ("by_matrix", "LawByMatrix"),
 }
-_KEPT_SHAPES = 256
+_KEPT_ROUTES, _KEPT_SHAPES = 32, 256
 
 
-def counted_law(family: Family, splits: Splits, method: str) -> Law:
-    """The law of a family that has numbers for all its parameters."""
+@lru_cache(maxsize=_KEPT_ROUTES)
+def route_of(family: Family, method: str) -> Callable[[Splits], Law]:
+    """What makes the law of a family with numbers for all its parameters, given the splits."""
     values = family.require_numbers("counting the splits")
     plan = plan_for(family.description)
-    fills_sample = plan.indexed_objects(values) == splits.L
+    fills_sample = plan.indexed_objects(values) == values["L"]
     label = (fills_sample, *map(values.get, plan.shaping))
     if (shape := plan.shapes.get(label)) is None:
         whole = family.members
@@ -49,16 +52,12 @@ def counted_law(family: Family, splits: Splits, method: str) -> Law:
         if len(plan.shapes) >= _KEPT_SHAPES:
             plan.shapes.clear()
         plan.shapes[label] = shape
-    if shape.form is None:
-        from exactbounds.laws.counted.by_matrix import LawByMatrix
-
-        return LawByMatrix(family, splits, method)
     fixed_errors = int(plan.fixed_objects(values)) + shape.errors
-    route = _loaded(*_route(shape.form, method == "randomized"))
-    return route(Setting(family, splits, method, shape, fixed_errors))
+    make = _loaded(*_route(shape.form, method == "randomized"))
+    return partial(make, Setting(family, method, shape, fixed_errors))
 
 
-def _route(form: Form, randomized: bool) -> tuple[str, str]:
+def _route(form: Form | None, randomized: bool) -> tuple[str, str]:
     """The module and the name of what makes the law."""
     if isinstance(form, Stars) and randomized:
         match form:
@@ -74,9 +73,9 @@ def _route(form: Form, randomized: bool) -> tuple[str, str]:
 
 
 @cache
-def _loaded(module: str, name: str) -> Callable[[Setting], Law]:
+def _loaded(module: str, name: str) -> Any:
     """A command loads only the route that it takes."""
-    return cast(Callable[[Setting], Law], getattr(import_module(f"{__package__}.{module}"), name))
+    return getattr(import_module(f"{__package__}.{module}"), name)
 
 
 class Plan(NamedTuple):

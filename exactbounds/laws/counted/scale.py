@@ -18,7 +18,7 @@ from gmpy2 import comb, divexact, mpz
 from exactbounds.exact.binomials import binomial, binomial_bits, falling, lcm_up_to
 from exactbounds.exact.series import Integer, series
 from exactbounds.exact.splits import Splits
-from exactbounds.exact.tails import SplitCounter
+from exactbounds.exact.tails import PLAIN, SplitCounter
 
 Monomial: TypeAlias = tuple[int, int]
 Point: TypeAlias = tuple[int, int, int]
@@ -82,6 +82,9 @@ class Scale(SplitCounter):
 
 class _SmallScale(Scale):
     """With few objects, fresh binomials are quicker than ratios."""
+
+    def tail(self, L: int, ell: int, m: int, z: int) -> mpz:
+        return PLAIN.tail(L, ell, m, z)
 
     def counts(self, m: int, points: Sequence[Point], factor: Integer = 1) -> Iterator[mpz]:
         N, ell, k, zero = self.L - m, self.ell, self.L - self.ell, mpz(0)

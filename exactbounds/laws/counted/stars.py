@@ -107,5 +107,5 @@ class StarLaw(EventLaw[Stars]):
         if self.method == "pessimistic" and self.form.cap and branching:  # ties cross the stars
             from exactbounds.laws.counted.general import whole_law
 
-            return whole_law(self.setting).shares(eps)
+            return whole_law(self.setting, self.splits).shares(eps)
         return super().shares(eps)

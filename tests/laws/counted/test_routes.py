@@ -61,7 +61,7 @@ def test_each_fast_route_equals_the_general_one(name, sizes, method):
         law = eb.overfitting(eb.family(name, L=L, **sizes), ell, method)
         assert not isinstance(law, GeneralLaw)
         if law.shape.members.indexed:
-            twin = whole_law(law.setting)
+            twin = whole_law(law.setting, law.splits)
             assert answers(law, thresholds_for(L)) == answers(twin, thresholds_for(L))
 
 
@@ -264,7 +264,7 @@ def test_dividing_last_changes_nothing():
     law = eb.overfitting(family, 50, "randomized")
     assert type(law) is not GeneralLaw
     assert answers(law, thresholds_for(120)) == answers(
-        GeneralLaw(law.setting), thresholds_for(120)
+        GeneralLaw(law.setting, law.splits), thresholds_for(120)
     )
 
 
