@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from exactbounds.laws.law import checked_method
 from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers
 
 LARGEST_DELTA = "largest-delta"
+
+Words: TypeAlias = NDArray[np.uint64]
+"""Sets of disputed rows, one to a line, with 64 rows to a word."""
 
 _CELLS_AT_ONCE = 1 << 18
 
@@ -75,7 +78,7 @@ class Contest:
     @property
     def splits_at_once(self) -> int:
         """How many splits to hand to `winners`, so that its tables stay in the cache."""
-        return max(64, _CELLS_AT_ONCE // (self.D + self.n))
+        return max(64, _CELLS_AT_ONCE // (self.D + self.n // 8))
 
     @cached_property
     def errors(self) -> Integers:
@@ -83,9 +86,9 @@ class Contest:
         return np.asarray(self.columns.sum(axis=1), np.int64)
 
     @cached_property
-    def words(self) -> NDArray[np.uint64]:
-        """Each column's errors, 64 rows to a word."""
-        return _words(self.columns)
+    def words(self) -> Words:
+        """Each column's errors."""
+        return packed(self.columns)
 
     @cached_property
     def handicaps(self) -> Integers:
@@ -102,13 +105,13 @@ class Contest:
         loses_ties = (np.arange(self.D) < a) & (not self.shares_ties)
         return np.asarray(-((self.handicaps - self.handicaps[a] - loses_ties) // self.splits.L))
 
-    def winners(self, control: Bits) -> tuple[Integers, Integers, Integers]:
-        """The winners on many splits, each given by a line that marks its disputed control rows.
+    def winners(self, control: Words) -> tuple[Integers, Integers, Integers]:
+        """The winners on many splits, each given by its disputed control rows.
 
         Gives the split, the column and its disputed control errors, for each winner.
         """
         errors = np.zeros((len(control), self.D), np.int16 if self.n < 1 << 15 else np.int32)
-        for placed, wrong in zip(_words(control).T, self.words.T.copy(), strict=True):
+        for placed, wrong in zip(control.T, self.words.T.copy(), strict=True):
             errors += np.bitwise_count(placed[:, None] & wrong)
         if self.method == LARGEST_DELTA:
             scores: NDArray[Any] = errors.astype(np.int64) * self.splits.L - self.handicaps
@@ -121,7 +124,8 @@ class Contest:
         return splits, columns, errors[splits, columns].astype(np.int64)
 
 
-def _words(lines: Bits) -> NDArray[np.uint64]:
+def packed(lines: Bits) -> Words:
+    """The sets that these lines mark."""
     words = -(-lines.shape[1] // 64)
     padded = np.zeros((len(lines), 64 * words), bool)
     padded[:, : lines.shape[1]] = lines

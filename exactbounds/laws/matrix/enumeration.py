@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.contest import Contest, packed
 from exactbounds.laws.matrix.tally import Tally, frequencies, shared, summed
 from exactbounds.matrices.error_matrix import Bits
 from exactbounds.parallel import Deadline, map_parts
@@ -80,7 +80,7 @@ def _enumerate(contest: Contest, deadline: Deadline, subsets: Subsets) -> Tally:
     found = []
     for block in subsets.cut(contest.splits_at_once):
         deadline.check()
-        splits, columns, errors = contest.winners(block.members())
+        splits, columns, errors = contest.winners(packed(block.members()))
         found.append(frequencies(columns, errors, np.bincount(splits)[splits]))
     columns, errors, winners, ways = summed(found)
     return Tally(columns, np.full_like(columns, subsets.size), errors, shared(ways, winners))

@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
-from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
+from exactbounds.laws.matrix.contest import Contest, checked_matrix_method, packed
 from exactbounds.laws.matrix.routes import EXACT_SECONDS, exact_tally
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.matrices.symmetry import Symmetry
@@ -59,7 +59,7 @@ def Q_by_split_orbits(
         block = orbits[start : start + contest.splits_at_once]
         control = np.ones((len(block), matrix.L), bool)
         np.put_along_axis(control, np.array([orbit.training for orbit in block]), False, axis=1)
-        split, column, _ = contest.winners(control[:, matrix.disputed])
+        split, column, _ = contest.winners(packed(control[:, matrix.disputed]))
         train = (matrix.array.T[contest.positions[column]] & ~control[split]).sum(axis=1)
         overfitted = np.bincount(split[train <= most_train[column]], minlength=len(block))
         shares = map(mpq, overfitted.tolist(), np.bincount(split).tolist())

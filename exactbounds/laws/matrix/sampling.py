@@ -14,11 +14,11 @@ from gmpy2 import mpq
 from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.rationals import Numeric, fraction, integer, rational
 from exactbounds.exact.splits import Splits
-from exactbounds.laws.matrix.contest import Contest, checked_matrix_method
+from exactbounds.laws.matrix.contest import Contest, Words, checked_matrix_method, packed
 from exactbounds.laws.matrix.outcomes import Outcome, OutcomeLaw
 from exactbounds.laws.matrix.own_method import OwnMethod
 from exactbounds.laws.matrix.tally import frequencies
-from exactbounds.matrices.error_matrix import Bits, Integers, as_matrix
+from exactbounds.matrices.error_matrix import Integers, as_matrix
 from exactbounds.parallel import Deadline, map_parts
 from exactbounds.printing.decimals import decimal
 
@@ -30,6 +30,8 @@ MAX_SPLITS = 10**9
 
 _PARTS = 64
 _SMALLEST_PART, _LARGEST_PART = 1 << 12, 1 << 18
+_WORDS_AT_ONCE = 1 << 19
+_COIN_BITS = 8
 _GRID = 10**12  # an interval's ends are rounded outwards to multiples of 1/_GRID
 
 
@@ -155,21 +157,28 @@ def _checked_confidence(confidence: Numeric) -> Fraction:
 
 def _draw(contest: Contest, part: _Part) -> Counter[Outcome]:
     """Only the disputed rows are placed one by one; of the others it is enough to know how many."""
-    rng, outcomes = np.random.default_rng(part.seed), Counter[Outcome]()
-    (L, ell), n, n1 = contest.splits, contest.n, contest.common_errors
-    found = []
-    for done in range(0, part.splits, contest.splits_at_once):
-        size = min(contest.splits_at_once, part.splits - done)
-        rows, common, _ = rng.multivariate_hypergeometric([n, n1, L - n - n1], L - ell, size).T
-        splits, columns, errors = contest.winners(_random_subsets(rng, n, rows))
-        ties = np.bincount(splits)
-        one_each = np.cumsum(ties) - ties + rng.integers(ties)
-        found.append((columns[one_each], errors[one_each] + common))
-    columns, control, times = frequencies(*map(np.concatenate, zip(*found, strict=True)))
+    rng, (L, ell) = np.random.default_rng(part.seed), contest.splits
+    n, n1 = contest.n, contest.common_errors
+    rows, common, _ = rng.multivariate_hypergeometric([n, n1, L - n - n1], L - ell, part.splits).T
+    blocks = np.array_split(rows, len(rows) * (n // 64) // _WORDS_AT_ONCE + 1)
+    found = [
+        _one_winner_each(rng, contest, control[start : start + contest.splits_at_once])
+        for control in (random_subsets(rng, n, sizes) for sizes in blocks)
+        for start in range(0, len(control), contest.splits_at_once)
+    ]
+    columns, errors = np.concatenate(found, axis=1)
+    columns, control, times = frequencies(columns, errors + common)
     train = contest.errors[columns] + n1 - control
     lines = zip(contest.positions[columns].tolist(), train.tolist(), control.tolist(), strict=True)
-    outcomes.update(dict(zip(lines, times.tolist(), strict=True)))
-    return outcomes
+    return Counter(dict(zip(lines, times.tolist(), strict=True)))
+
+
+def _one_winner_each(rng: np.random.Generator, contest: Contest, control: Words) -> Integers:
+    """Two lines: the column that is chosen on each split, and its disputed control errors."""
+    splits, columns, errors = contest.winners(control)
+    ties = np.bincount(splits)
+    chosen = np.cumsum(ties) - ties + rng.integers(ties)
+    return np.array([columns[chosen], errors[chosen]])
 
 
 def _draw_own(own: OwnMethod, part: _Part) -> Counter[Outcome]:
@@ -177,9 +186,30 @@ def _draw_own(own: OwnMethod, part: _Part) -> Counter[Outcome]:
     return own.on_splits((rng.permutation(L) < ell for _ in range(part.splits)), Deadline(inf))
 
 
-def _random_subsets(rng: np.random.Generator, n: int, sizes: Integers) -> Bits:
-    """For each size, a line that marks a uniformly random subset of n things."""
-    return rng.permuted(np.arange(n) < sizes[:, None], axis=1)
+def random_subsets(rng: np.random.Generator, n: int, sizes: Integers) -> Words:
+    """For each size, a uniformly random subset of n things; far faster than a shuffle.
+
+    Coins give a set of about that size. Random things are then put in, or taken out, until the
+    size is right. No step favours one thing over another, so the result is uniform.
+    """
+    everything = packed(np.ones((1, n), bool))
+    share = float(sizes.mean()) / max(n, 1)
+    are_large = share > 0.5  # the coins overshoot, since a rare thing takes long to hit
+    odds = np.clip(int(share * 2**_COIN_BITS) + (1 if are_large else -1), 0, 2**_COIN_BITS - 1)
+    sets = np.tile(everything * are_large, (len(sizes), 1))
+    for place in range(_COIN_BITS):  # each turn takes the chance p of a thing to (p + digit)/2
+        coins = rng.integers(1 << 64, size=sets.shape, dtype=np.uint64) & everything
+        sets = sets | coins if odds >> place & 1 else sets & coins
+    missing = sizes - np.bitwise_count(sets).sum(axis=1, dtype=np.int64)
+    lines = np.flatnonzero(missing)
+    while len(lines):
+        things = rng.integers(n, size=len(lines), dtype=np.uint64)
+        word, bit = things >> 6, 1 << (things & 63)
+        flips = (sets[lines, word] & bit == 0) == (missing[lines] > 0)
+        sets[lines, word] ^= bit * flips
+        missing[lines] -= np.sign(missing[lines]) * flips
+        lines = lines[missing[lines] != 0]
+    return sets
 
 
 def _outwards(value: Fraction, low: float, high: float, least: int) -> Estimate:

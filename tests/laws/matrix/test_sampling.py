@@ -1,12 +1,16 @@
 """Monte Carlo estimates against the exact law."""
 
+from collections import Counter
 from fractions import Fraction
 from math import comb
 
+import numpy as np
 import pytest
+from scipy.stats import chisquare
 
 import exactbounds as eb
 from exactbounds.errors import InputError
+from exactbounds.laws.matrix.sampling import random_subsets
 from tests.laws.matrix.matrices import METHODS, real, small_cases
 
 SURE = "0.999999"
@@ -24,6 +28,16 @@ def test_the_intervals_hold_the_truth(method):
             assert estimate.low <= getattr(law, question)(*arguments) <= estimate.high
         assert set(found.law.joint()) <= set(law.joint())
         assert all(abs(p - law.selection()[a]) < 0.02 for a, p in found.law.selection().items())
+
+
+@pytest.mark.parametrize(("n", "size"), [(7, 3), (64, 1), (65, 64), (66, 2), (66, 64)])
+def test_random_subsets_are_uniform_whatever_the_sizes_drawn_beside_them(n, size):
+    sizes = np.tile([size] * 8 + [n // 2], 5000)
+    sets = random_subsets(np.random.default_rng(n), n, sizes)
+    assert (np.bitwise_count(sets).sum(axis=1) == sizes).all()
+    times = list(Counter(map(bytes, sets[sizes == size])).values())
+    assert len(times) == comb(n, size)
+    assert chisquare(times).pvalue > 1e-4
 
 
 def test_a_protocol_matrix():
