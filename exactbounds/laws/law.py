@@ -123,12 +123,11 @@ class Law(ABC):
 
     def selection(self) -> dict[Algorithm, Fraction]:
         """{algorithm: the probability that it is chosen}."""
-        return {algorithm: fraction(p) for algorithm, p in self.shares(None).items()}
+        return _as_fractions(self.shares(None))
 
     def contribution(self, eps: Numeric) -> dict[Algorithm, Fraction]:
         """{algorithm: P[it is chosen and delta >= eps]}, with the keys of `selection`."""
-        shares = self.shares(rational(eps, "eps"))
-        return {algorithm: fraction(p) for algorithm, p in shares.items()}
+        return _as_fractions(self.shares(rational(eps, "eps")))
 
     def expect(self, expression: Any) -> Fraction:
         """The mean of an expression in train, control and delta; it may also use L, ell and k.
@@ -151,6 +150,13 @@ class Law(ABC):
             return value({**sizes, "train": s, "control": c, "delta": splits.delta(s, c)})
 
         return fraction(self.expectation(function, _degree(node)))
+
+
+def _as_fractions(shares: Mapping[Algorithm, mpq]) -> dict[Algorithm, Fraction]:
+    """Symmetric algorithms share one number, which is converted once."""
+    distinct = {id(p): p for p in shares.values()}
+    fractions = {label: fraction(p) for label, p in distinct.items()}
+    return {algorithm: fractions[id(p)] for algorithm, p in shares.items()}
 
 
 def _degree(node: tree.Node) -> float:

@@ -14,9 +14,9 @@ from gmpy2 import mpq
 from exactbounds.exact.rationals import exact_sum
 from exactbounds.exact.series import Integer
 from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.laws.counted.event_law import EventLaw
 from exactbounds.laws.counted.events import Events, Outcome, Polynomial
 from exactbounds.laws.counted.forms import Form, Key
-from exactbounds.laws.counted.law import EventLaw
 from exactbounds.laws.counted.marked import counts_up_to
 from exactbounds.laws.counted.scale import Monomial, scale_for
 

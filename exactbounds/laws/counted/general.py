@@ -8,10 +8,10 @@ from gmpy2 import mpq
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.counted.choosing import Choice
 from exactbounds.laws.counted.draws import Draw, DrawnLaw, Label, drawn_events
+from exactbounds.laws.counted.event_law import EventLaw
 from exactbounds.laws.counted.events import Events
 from exactbounds.laws.counted.family_law import Setting
 from exactbounds.laws.counted.forms import Key, Parts
-from exactbounds.laws.counted.law import EventLaw
 
 
 class GeneralLaw(EventLaw[Parts]):

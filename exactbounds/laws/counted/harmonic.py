@@ -6,16 +6,18 @@ monomials and one *harmonic sum*, of X**u Y**n / (n + 1) over n >= a - b + 1. Fo
 add up to a polynomial, so the harmonic sums cancel beyond its degree and are cut off there.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from math import comb, perm
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, pairwise, repeat
+from math import comb, factorial, perm
 from operator import add, mul
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gmpy2 import divexact, mpq, mpz
 
 from exactbounds.exact.binomials import lcm_up_to
 from exactbounds.laws.counted.effort import require_time
+from exactbounds.laws.counted.marked import counts_up_to
 from exactbounds.laws.counted.scale import Scale
 
 
@@ -28,52 +30,122 @@ class _Piece(NamedTuple):
     moves: bool
 
 
+_Pieces: TypeAlias = dict[_Piece, list[int]]
+"""Each piece of an integrand, with its weight at each level."""
+
+
 def reach_sum(
     scale: Scale, m: int, lengths: Sequence[int], values: Sequence[int], levels: Sequence[int]
 ) -> mpq:
     """The sum of the counts of {s = value and the chosen level >= level}. Both lists rise."""
-    last = sum(lengths)
-    common, pieces = lcm_up_to(last + 1), _pieces(lengths, levels)
-    require_time("the law", len(pieces) * (last + 4 * len(values)), scale.total.bit_length() + last)
-    monomials, harmonic = mpq(0), mpz(0)
-    for (u, b, offset, moves), weights in pieces.items():
-        powers = [offset + moves * level for level in levels]
-        if not b:  # every chain lies in control
-            points = [(s, 0, last) for s in values]
-            monomials += mpq(scale.weighted(m, points, weights), last + 1)
-            continue
-        for i in range(b - 1):
-            parts = [weight * perm(a, i) for weight, a in zip(weights, powers, strict=True)]
-            points = [(s, u - b + 1 + i, a - i - 1) for s, a in zip(values, powers, strict=True)]
-            count = scale.weighted(m, points, parts)
-            if powers[0] <= i:  # the boundary term at V = 0
-                at_zero = [part * (a == i) for part, a in zip(parts, powers, strict=True)]
-                count -= scale.weighted(m, [(s, u, -1) for s in values], at_zero)
-            monomials += mpq((-1) ** i * count, perm(b - 1, i + 1))
-        factors = [weight * comb(a, b - 1) for weight, a in zip(weights, powers, strict=True)]
-        sums = harmonic_sums(scale, m, u, values, [a - b + 1 for a in powers], last - u, common)
-        harmonic += (-1) ** (b - 1) * sum(map(mul, reversed(factors), sums))
-    return monomials + mpq(harmonic, common)
-
-
-def _pieces(lengths: Sequence[int], levels: Sequence[int]) -> dict[_Piece, list[int]]:
-    """Each piece of the integrand, with its weight at each level."""
-    chains = Counter(lengths)
-    pieces: dict[_Piece, list[int]] = defaultdict(lambda: [0] * len(levels))
+    if len(lengths) == 1:
+        return _reach_sum_of_one(scale, m, lengths[0], values, levels)
+    last, chains = sum(lengths), Counter(lengths)
+    integrands = []
     for D, copies in chains.items():
         # A chain with a run of t levels holds t - d + 1 members of level d or more.
         own = {
-            _Piece(1, 2, 0, True): [int(d <= D) for d in levels],
-            _Piece(1, 2, D, False): [-(d <= D) for d in levels],
-            _Piece(1, 1, D, False): [min(0, d - D) for d in levels],
-            _Piece(0, 0, D, False): [max(0, D - d + 1) for d in levels],
+            _Piece(1, 2, 0, True): [copies * (d <= D) for d in levels],
+            _Piece(1, 2, D, False): [-copies * (d <= D) for d in levels],
+            _Piece(1, 1, D, False): [copies * min(0, d - D) for d in levels],
+            _Piece(0, 0, D, False): [copies * max(0, D - d + 1) for d in levels],
         }
-        for (broken, shift), ways in _others(chains - Counter([D])).items():
+        integrands.append((own, chains - Counter([D])))
+    common, pieces = lcm_up_to(last + 1), _with_other_chains(integrands)
+    require_time("the law", len(pieces) * (last + 4 * len(values)), scale.total.bit_length() + last)
+    unit, monomials, harmonic = _unit(lengths), mpz(0), mpz(0)
+    for (u, _, offset, moves), weights in _monomials(pieces, levels, last, unit).items():
+        points = [(s, u, offset + moves * d) for s, d in zip(values, levels, strict=True)]
+        monomials += scale.weighted(m, points, weights)
+    for u, starts, factors in _harmonic_parts(pieces, levels):
+        sums = _harmonic_sums(scale, m, u, values, starts, last - u, common)
+        harmonic += sum(map(mul, reversed(factors), sums))
+    return mpq(monomials, unit) + mpq(harmonic, common)
+
+
+def _reach_sum_of_one(
+    scale: Scale, m: int, D: int, values: Sequence[int], levels: Sequence[int]
+) -> mpq:
+    """`reach_sum` for one chain, in half the time: P[level >= d] = Y**d - d P[level = d], and
+    P[level = d] is Y**D/(D + 1) plus the sum of X Y**t/(t + 1) over d <= t < D.
+    """
+    common, runs = lcm_up_to(D + 1), [(s, 0, d) for s, d in zip(values, levels, strict=True)]
+    whole = scale.weighted(m, [(s, 0, D) for s in values], levels)
+    broken = _harmonic_sums(scale, m, 1, values, levels, D - 1, common)
+    chosen = whole * divexact(common, D + 1) + sum(map(mul, reversed(levels), broken))
+    return scale.weighted(m, runs, [1] * len(runs)) - mpq(chosen, common)
+
+
+def chosen_counts(scale: Scale, m: int, lengths: Sequence[int], limits: Sequence[int]) -> list[mpz]:
+    """For each level d of the first chain, the count of {that member is chosen and s <= limits[d]},
+    times lcm(1, ..., 1 + the sum of the lengths). The limits rise by 0 or 1, up to m.
+    """
+    last, D = sum(lengths), lengths[0]
+    levels, ones = range(D + 1), [1] * (D + 1)
+    own = {
+        _Piece(1, 1, 0, True): ones,
+        _Piece(1, 1, D, False): [-1] * (D + 1),
+        _Piece(0, 0, D, False): ones,
+    }
+    common, pieces = lcm_up_to(last + 1), _with_other_chains([(own, Counter(lengths[1:]))])
+    require_time("the law", len(pieces) * (last + 8 * D), scale.total.bit_length() + last)
+    unit, monomials, harmonic = _unit(lengths), [mpz(0)] * (D + 1), [mpz(0)] * (D + 1)
+    for (u, _, offset, moves), weights in _monomials(pieces, levels, last, unit).items():
+        points = [(z, u, offset + moves * d) for d, z in enumerate(limits)]
+        counts = counts_up_to(scale, m, set(compress(points, weights)))
+        for d in compress(levels, weights):
+            monomials[d] += weights[d] * counts[points[d]]
+    for u, starts, factors in _harmonic_parts(pieces, levels):
+        sums = _harmonic_tails(scale, m, u, limits, starts, last - u, common)
+        harmonic = list(map(add, harmonic, map(mul, factors, sums)))
+    return [divexact(a * common, unit) + b for a, b in zip(monomials, harmonic, strict=True)]
+
+
+def _unit(lengths: Sequence[int]) -> int:
+    """A denominator for the monomials of all pieces."""
+    return factorial(len(lengths)) * (sum(lengths) + 1)
+
+
+def _monomials(pieces: _Pieces, levels: Sequence[int], last: int, unit: int) -> _Pieces:
+    """The monomials of the integral, times `unit`, as pieces with b = 0 and Y for V."""
+    found: _Pieces = {}
+    for (u, b, offset, moves), weights in pieces.items():
+        if not b:  # every chain lies in control
+            _add(found, _Piece(0, 0, last, False), unit // (last + 1), weights)
+        powers, parts = [offset + moves * level for level in levels], weights
+        for i in range(b - 1):
+            factor = (-1) ** i * unit // perm(b - 1, i + 1)
+            _add(found, _Piece(u - b + 1 + i, 0, offset - i - 1, moves), factor, parts)
+            if powers[0] <= i:  # the boundary term at V = 0
+                at_zero = [part * (a == i) for part, a in zip(parts, powers, strict=True)]
+                _add(found, _Piece(u, 0, -1, False), -factor, at_zero)
+            parts = [part * (a - i) for part, a in zip(parts, powers, strict=True)]
+    return found
+
+
+def _harmonic_parts(
+    pieces: _Pieces, levels: Sequence[int]
+) -> Iterator[tuple[int, list[int], list[int]]]:
+    """The harmonic sums of the integral: u, and at each level the start and the coefficient."""
+    for (u, b, offset, moves), weights in pieces.items():
+        if b:
+            powers, sign = [offset + moves * level for level in levels], (-1) ** (b - 1)
+            factors = [sign * w * comb(a, b - 1) for w, a in zip(weights, powers, strict=True)]
+            yield u, [a - b + 1 for a in powers], factors
+
+
+def _with_other_chains(integrands: Iterable[tuple[_Pieces, Counter[int]]]) -> _Pieces:
+    """The sum of the products of one chain's own pieces with the factors of the other chains."""
+    pieces: _Pieces = {}
+    for own, others in integrands:
+        for (broken, shift), ways in _others(others).items():
             for (u, b, offset, moves), weights in own.items():
-                piece = _Piece(u + broken, b + broken, offset + shift, moves)
-                scaled = map((copies * ways).__mul__, weights)
-                pieces[piece] = list(map(add, pieces[piece], scaled))
+                _add(pieces, _Piece(u + broken, b + broken, offset + shift, moves), ways, weights)
     return pieces
+
+
+def _add(pieces: _Pieces, piece: _Piece, factor: int, weights: Iterable[int]) -> None:
+    pieces[piece] = list(map(add, pieces.get(piece, repeat(0)), map(factor.__mul__, weights)))
 
 
 def _others(chains: Counter[int]) -> Counter[tuple[int, int]]:
@@ -88,7 +160,7 @@ def _others(chains: Counter[int]) -> Counter[tuple[int, int]]:
     return terms
 
 
-def harmonic_sums(
+def _harmonic_sums(
     scale: Scale,
     m: int,
     u: int,
@@ -119,3 +191,32 @@ def harmonic_sums(
             total += divexact(term if n == run.start else next(terms), n + 1)
         previous = s
         yield total
+
+
+def _harmonic_tails(
+    scale: Scale,
+    m: int,
+    u: int,
+    limits: Sequence[int],
+    starts: Sequence[int],
+    last: int,
+    common: mpz,
+) -> list[mpz]:
+    """`_harmonic_sums` for s <= limit, in the order given. Each follows from the next one, which
+    may have one s more and lack some terms.
+    """
+    starts = [min(max(start, 0), last + 1) for start in starts]
+    runs = [range(start, end) for start, end in pairwise([*starts, last + 1])]
+    points = [(z, u, n) for z, run in zip(limits, runs, strict=True) for n in run]
+    terms = counts_up_to(scale, m, points, common)
+    rises = [d for d in range(1, len(limits)) if limits[d] > limits[d - 1] >= -1]
+    values, firsts = [limits[d] for d in rises], [starts[d] for d in rises]
+    sums = _harmonic_sums(scale, m, u, values, firsts, last, common)
+    leaving = dict(zip(reversed(rises), sums, strict=True))
+    total, tails = mpz(0), []
+    for d in reversed(range(len(limits))):
+        for n in runs[d]:
+            total += divexact(terms[limits[d], u, n], n + 1)
+        tails.append(total)
+        total -= leaving.get(d, 0)
+    return tails[::-1]

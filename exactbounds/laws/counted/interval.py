@@ -14,10 +14,11 @@ from exactbounds.exact.binomials import binomial, binomial_row
 from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.laws.counted.event_law import EventLaw
 from exactbounds.laws.counted.events import Events, Outcome, Polynomial, at_least_in_control
 from exactbounds.laws.counted.family_law import Setting
 from exactbounds.laws.counted.forms import Interval, Key
-from exactbounds.laws.counted.law import CountedLaw, EventLaw
+from exactbounds.laws.counted.law import CountedLaw
 from exactbounds.laws.counted.scale import scale_for
 from exactbounds.laws.law import Counts, Law
 

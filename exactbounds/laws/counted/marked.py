@@ -90,11 +90,17 @@ class Marked:
         return Scale(Splits(self.splits.L, self._roles[0]), self.total)
 
 
-def counts_up_to(scale: Scale, m: int, points: Iterable[Point]) -> dict[Point, mpz]:
-    """For each (z, u, v), the count of the monomial (u, v) with s <= z.
+def counts_up_to(
+    scale: Scale, m: int, points: Iterable[Point], factor: Integer = 1
+) -> dict[Point, mpz]:
+    """For each (z, u, v), the count of the monomial (u, v) with s <= z, times `factor`.
 
     The points usually lie on a few lines, and each line gets a walker of its own.
     """
+    if not m:
+        ordered = sorted(points)
+        counts = scale.counts(0, [(min(z, 0), u, v) for z, u, v in ordered], factor)
+        return dict(zip(ordered, counts, strict=True))
     L, ell = scale.L, scale.ell
     walkers: list[TailWalker] = []
     places: list[Point] = []
@@ -108,5 +114,5 @@ def counts_up_to(scale: Scale, m: int, points: Iterable[Point]) -> dict[Point, m
             distances.append(0)
         nearest = distances.index(min(distances))
         places[nearest] = point
-        found[point] = walkers[nearest].at(L - u - v, ell - u, m, z)
+        found[point] = walkers[nearest].at(L - u - v, ell - u, m, z) * factor
     return found

@@ -8,6 +8,7 @@ that of the quadrant for j + 1 and its two sides.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
@@ -16,7 +17,9 @@ from gmpy2 import divexact, f_mod_2exp, mpq, mpz, unpack
 
 from exactbounds.exact.binomials import binomial_row
 from exactbounds.exact.walker import TailWalker
+from exactbounds.laws.counted.conditional import ConditionalLaw, Extent
 from exactbounds.laws.counted.effort import require_room, require_time
+from exactbounds.laws.counted.events import Outcome
 from exactbounds.laws.counted.forms import Key, Pair
 from exactbounds.laws.counted.law import CountedLaw
 from exactbounds.laws.counted.scale import Scale, scale_for
@@ -25,7 +28,7 @@ from exactbounds.laws.law import Counts
 _FEW_ERRORS = 200
 
 
-class PairLaw(CountedLaw[Pair]):
+class PairLaw(ConditionalLaw[Pair]):
     """The law of a `Pair`. The randomized law is the mean over both ways to break ties."""
 
     @cached_property
@@ -57,16 +60,27 @@ class PairLaw(CountedLaw[Pair]):
                 counts.append(_all_wins(scale, m, own, other, gaps, z))
             else:
                 counts.append(sum((n for _, n in _wins(scale, m, own, other, gaps, z)), mpz(0)))
-        return counts, scale.total * len(self._contests[0][2])
+        return counts, scale.total * self.extent().denominator
+
+    def conditional(self, scale: Scale) -> Mapping[Outcome, mpz]:
+        return {
+            Outcome(key, j, own): count
+            for key, (own, other, gaps) in zip(self.form.keys, self._contests, strict=True)
+            for j, count in _wins(scale, 0, own, other, gaps, own)
+        }
+
+    def extent(self) -> Extent:
+        errors = sum(self.form.errors)
+        return Extent(errors + 2, errors * (30 + errors // 100), errors, len(self._contests[0][2]))
 
     def mean(self) -> mpq:
         scale = self._scale(0)
-        total = sum(
-            count * (own * self.ell - j * self.L)
-            for own, other, gaps in self._contests
-            for j, count in _wins(scale, 0, own, other, gaps, own)
-        )
-        return mpq(total, scale.total * len(self._contests[0][2]) * self.ell * self.splits.k)
+        counts = self.conditional(scale).items()
+        total = sum(count * (own * self.ell - j * self.L) for (_, j, own), count in counts)
+        return mpq(total, scale.total * self.extent().denominator * self.ell * self.splits.k)
+
+    def joint(self) -> dict[tuple[int, int], Fraction]:
+        return CountedLaw.joint(self)
 
     def count(self) -> Counts:
         m, (first, second), scale = self.m, self.form.errors, self._scale(self.m)
@@ -85,12 +99,12 @@ class PairLaw(CountedLaw[Pair]):
                 for gap in gaps:
                     patterns = map(mul, up_to, theirs[gap:])
                     cells[train, m + own - train] += sum(map(mul, patterns, pools[train + gap :]))
-        return Counts(dict(cells), scale.total * len(self._contests[0][2]))
+        return Counts(dict(cells), scale.total * self.extent().denominator)
 
     def _scale(self, m: int) -> Scale:
-        errors = sum(self.form.errors)
+        _, operations, errors, _ = self.extent()
         scale = scale_for(self.splits, 0, m + errors)
-        require_time("the law of the pair", errors * (30 + errors // 100), scale.total.bit_length())
+        require_time("the law of the pair", operations, scale.total.bit_length())
         require_room("the law of the pair", errors, errors)
         return scale
 

@@ -61,10 +61,6 @@ def _route(form: Form | None, randomized: bool) -> tuple[str, str]:
     """The module and the name of what makes the law."""
     if isinstance(form, Stars) and randomized:
         match form:
-            case Stars([Star([_], step=1)]):
-                return "random_chains", "RandomChainLaw"
-            case Stars([Star([first, second], step=1)]) if first and second:
-                return "random_chains", "TwoRandomChainsLaw"
             case Stars([Star(step=1)]):
                 return "random_chains", "RandomChainsLaw"
             case Stars(cap=cap) if cap:

@@ -12,9 +12,9 @@ from functools import cached_property
 from gmpy2 import mpq
 
 from exactbounds.exact.tails import mass
+from exactbounds.laws.counted.event_law import EventLaw
 from exactbounds.laws.counted.events import Events, Outcome
 from exactbounds.laws.counted.forms import Key, Star, Stars
-from exactbounds.laws.counted.law import EventLaw
 from exactbounds.laws.counted.profiles import PessimisticStar, Profile, in_Y
 from exactbounds.laws.law import Algorithm
 

@@ -63,7 +63,7 @@ def regime(request, monkeypatch):
         monkeypatch.setattr(scale, "_SMALL_SAMPLE", 0)
         monkeypatch.setattr(pair, "_FEW_ERRORS", -1)
         monkeypatch.setattr(tails, "FEW_OBJECTS", 0)
-        monkeypatch.setattr(random_chains, "_LEVELS_PER_CHAIN", 0)
+        monkeypatch.setattr(random_chains, "_MANY_LEVELS", 0)
     if request.param == "huge":
         monkeypatch.setattr(scale, "_LARGE_SAMPLE", 0)
         monkeypatch.setattr(scale, "_WORTH_IT", math.inf)

@@ -76,7 +76,7 @@ def test_short_denominators_change_nothing(name, sizes, method, monkeypatch):
 
 
 def test_harmonic_sums_on_every_small_star(monkeypatch):
-    monkeypatch.setattr(random_chains, "_LEVELS_PER_CHAIN", 0)
+    monkeypatch.setattr(random_chains, "_MANY_LEVELS", 0)
     rng = random.Random(3)
     star = "t + u == 0 or t + v == 0 or u + v == 0"
     for _ in range(30):
@@ -276,3 +276,23 @@ def test_the_points_of_a_sweep_share_work_and_stay_exact(name):
     for row in swept.rows():
         sizes = {"L": 1200, "m": row["m"], "D": row["D"]}
         assert row["Q"] == baseline.q(name, sizes, row["ell"], "pessimistic", row["eps"])
+
+
+@pytest.mark.parametrize("lengths", [(50, 45), (44, 3, 0), (42, 42, 17, 1)])
+def test_harmonic_sums_equal_dense_polynomials(lengths, monkeypatch):
+    names = "tuvw"[: len(lengths)]
+    chains = ", ".join(f"chain({t}, {D})" for t, D in zip(names, lengths, strict=True))
+    star = " + ".join(f"Iverson({t} >= 1)" for t in names) + " <= 1"
+    for L, ell in [(160, 60), (160, 117), (1500, 700)]:
+        family = eb.Family(f"errors(30), {chains}", star).at(L=L)
+        found = []
+        for many in (0, L):
+            monkeypatch.setattr(random_chains, "_MANY_LEVELS", many)
+            found.append(answers(eb.overfitting(family, ell, "randomized"), thresholds_for(L)))
+        assert found[0] == found[1]
+
+
+def test_the_moments_of_a_pair_need_no_joint_law():
+    law = eb.overfitting(eb.family("pair", L=10**4, m0=1500, m1=500, m2=520), 6000, "randomized")
+    assert law.expect("delta") == law.eof()
+    assert "counts" not in vars(law)
