@@ -35,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--number", "--label", metavar="N", help="only statements with this number or label")
     add("--explain", action="store_true", help="show each proof")
     add("-v", "--verbose", action="store_true", help="show each claim and its domain")
-    add("--strict", action="store_true", help="fail unless all but listed errata are proved")
+    add("--strict", action="store_true", help="fail unless all but errata are proved as stated")
     add("--report", metavar="FILE", help="write the report as a LaTeX document")
     add("--seconds", type=float, default=10, help="the prover's limit for a claim (default 10)")
     paper = parser.add_argument_group("reading a .tex file").add_argument
@@ -99,6 +99,6 @@ def _exit_code(results: Sequence[Result], strict: bool) -> ExitCode:
         return ExitCode.BAD_INPUT
     if not any(r.status in JUDGED for r in results):
         return ExitCode.UNFINISHED
-    if strict and any(r.status not in ("proved", "definition") for r in open_results):
+    if strict and any(r.status not in ("proved", "definition") or r.assumes for r in open_results):
         return ExitCode.UNFINISHED
     return ExitCode.DONE

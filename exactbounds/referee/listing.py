@@ -13,7 +13,14 @@ def headline(result: Result) -> str:
         return f"{result.status} (known erratum: {result.statement.erratum})"
     if result.statement.erratum and result.status in JUDGED:
         return f"{result.status} (but listed as an erratum)"
-    return result.status
+    words = reservations(result)
+    return result.status + f" ({words})" * bool(words)
+
+
+def reservations(result: Result) -> str:
+    """Such as "assuming n >= 0"; "" if the verdict is on the whole formula as it is stated."""
+    assuming = [f"assuming {', '.join(result.assumes)}"] * bool(result.assumes)
+    return ", ".join(["in part"] * result.is_partial + assuming)
 
 
 def result_text(result: Result, verbose: bool = True, explain: bool = False) -> str:
@@ -66,6 +73,12 @@ def summary(results: Sequence[Result]) -> str:
         words["definition"] += "s"
     for status, known in Counter(r.status for r in results if r.is_erratum).items():
         words[status] += f" ({known} known {'erratum' if known == 1 else 'errata'})"
+    for status in words:
+        own = [result for result in results if result.status == status]
+        if assuming := sum(bool(result.assumes) for result in own):
+            words[status] += f" ({assuming} under an assumption)"
+        if partial := sum(result.is_partial for result in own):
+            words[status] += f" ({partial} in part)"
     judged = sum(counts[status] for status in JUDGED)
     head = f"{judged} of {len(results)} statements got a verdict"
     return f"{head}: {', '.join(words.values())}" if words else head

@@ -15,8 +15,8 @@ from exactbounds.printing.escaping import document, escape
 from exactbounds.printing.latex import display, formula, inline
 from exactbounds.printing.style import Style
 from exactbounds.prover.verdict import Number, Verdict
-from exactbounds.referee.listing import summary
-from exactbounds.referee.statement import Result, Statement
+from exactbounds.referee.listing import reservations, summary
+from exactbounds.referee.statement import FAILED, Result, Statement
 
 FIRST_LINE = "% A report of exactbounds verify.\n"
 
@@ -68,7 +68,7 @@ def _place(statement: Statement) -> str:
 
 
 def _failures(results: Sequence[Result]) -> Iterator[str]:
-    if failed := [r.statement for r in results if r.status in ("refuted", "undefined")]:
+    if failed := [r.statement for r in results if r.status in FAILED]:
         items = (
             r"\item "
             + _relations_in(", ".join(filter(None, [_place(each), each.label])))
@@ -82,9 +82,10 @@ def _failures(results: Sequence[Result]) -> Iterator[str]:
 def _entry(result: Result) -> Iterator[str]:
     statement, outcome = result
     name = statement.label if statement.paper else f"Line {statement.line}, {statement.label}"
+    reserved = f" ({_relations_in(words)})" if (words := reservations(result)) else ""
     keep = r"\nopagebreak" * isinstance(outcome, Verdict)
     yield rf"\paragraph{{\boldmath {_relations_in(name.rstrip(', '))}.}}" + (
-        rf" \textsc{{{result.status}}}. {_prose(statement.words)}{keep}"
+        rf" \textsc{{{result.status}}}{reserved}. {_prose(statement.words)}{keep}"
     )
     if statement.source:
         rows = statement.source.splitlines() if statement.paper else [statement.source]

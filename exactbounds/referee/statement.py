@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.prover.verdict import Verdict
+from exactbounds.referee.qualified import Qualified
 
+FAILED = ("refuted", "undefined")
 JUDGED = ("proved", "refuted", "undefined", "checked")
 STATUSES = (*JUDGED, "unknown", "definition", "skipped")
 
@@ -75,9 +77,21 @@ class Result(NamedTuple):
         return self.outcome.status
 
     @property
+    def assumes(self) -> tuple[str, ...]:
+        """What a formula that holds needs beyond the words of its paper."""
+        outcome = self.outcome
+        return outcome.assumes if isinstance(outcome, Qualified) and outcome.holds else ()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it holds as far as it was read, and a part was not."""
+        outcome = self.outcome
+        return isinstance(outcome, Qualified) and outcome.holds and bool(outcome.unread)
+
+    @property
     def is_erratum(self) -> bool:
         """Whether it fails, as it was listed to."""
-        return bool(self.statement.erratum) and self.status in ("refuted", "undefined")
+        return bool(self.statement.erratum) and self.status in FAILED
 
     @property
     def is_as_expected(self) -> bool:

@@ -242,8 +242,13 @@ def is_plain(atoms: Atoms) -> bool:
     )
 
 
-def is_side_condition(clause: Clause) -> bool:
-    """Whether a clause that comes with a claim restricts it, as opposed to claiming more."""
+def is_side_condition(clause: Clause, follows_claim: bool) -> bool:
+    """Whether a clause that comes with a claim restricts it, as opposed to claiming more.
+
+    If it `follows_claim` directly, "and" makes it a claim too.
+    """
+    if follows_claim and wording.AND.fullmatch(clause.before.strip(" ,;")):
+        return False
     if wording.IF.search(clause.before) or wording.WHERE.search(clause.before):
         return True
     if any(atom.is_sign("=") for atom in clause.atoms):

@@ -1,5 +1,7 @@
 """A document as its reader sees it: theorems, proofs and paragraphs, made of words and formulas."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -48,6 +50,11 @@ class Math:
     def labels(self) -> tuple[str, ...]:
         """Its labels, even if the rest cannot be read."""
         return tuple(re.findall(r"\\label\s*\{([^{}]*)\}", spelled(self.tokens)))
+
+    def followed_by(self, other: Math) -> Math:
+        """The display with another as its next row."""
+        tokens = (*self.tokens, Token(r"\\", other.place), *other.tokens)
+        return Math(tokens, self.place, other.last_line, True, f"{self.source} {other.source}")
 
 
 @dataclass(eq=False)
@@ -138,6 +145,8 @@ class _Builder:
             self._boundary(token)
         elif text == r"\ensuremath":
             self._add(Math(tuple(stream.argument(token)), token.place, token.place.line, False))
+        elif text == r"\footnote":
+            self._footnote(token)
         elif text in _HEADINGS:
             self._heading(token)
         elif text in (r"\label", *_REFERENCES, *_WITH_UNREAD_ARGUMENT):
@@ -231,6 +240,16 @@ class _Builder:
             prose(self._stream.argument(token)).replace("$", "").split()
         )
         self._section += 1
+
+    def _footnote(self, token: Token) -> None:
+        """Its words are no part of the sentence around it."""
+        self._stream.optional(token)
+        tokens = self._stream.argument(token)
+        self._asides += 1
+        try:
+            self._running_text([each for each in tokens if each.text != PARAGRAPH])
+        finally:
+            self._asides = max(0, self._asides - 1)
 
     def _cross_reference(self, token: Token) -> None:
         self._stream.accept("*")

@@ -111,7 +111,7 @@ def _read(found: list[Clause]) -> Node:
     others: list[Clause] = []
     is_claim = relations.is_statement(main[0].atoms)
     for clause in found[:position] + found[position + 1 :]:
-        is_remark = not is_claim or as_definitions(clause) or is_side_condition(clause)
+        is_remark = not is_claim or as_definitions(clause) or is_side_condition(clause, not others)
         (others if is_remark else main).append(clause)
     variables = frozenset().union(*(variables_of(clause.atoms) for clause in main))
     definitions, conditions = definitions_and_rest(others)

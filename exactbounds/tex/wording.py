@@ -13,7 +13,8 @@ IF = phrases(
     r"if|for|when(?:ever)?|provided(?: that)?|as long as|subject to",
     r"при(?: услови\w+)?|если|для|когда",
 )
-OR = phrases("or|или")
+AND = phrases("and|и")
+OR = phrases("or|или|либо")
 OTHERWISE = phrases(r"otherwise|else|иначе|в (?:противном|остальных|прочих) случа\w+")
 FILLER = phrases(
     "and|all|any|every|each|arbitrary|an?|is|are|integers?|real|rational|numbers?|holds|then|that",

@@ -9,10 +9,11 @@ from exactbounds.claims.tree import name_key
 from exactbounds.families.model import Family
 from exactbounds.printing.decimals import short_fraction
 from exactbounds.prover.verdict import Number, Verdict, point_text
+from exactbounds.referee.qualified import Qualified
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Match(Verdict):
+class Match(Qualified):
     """A verdict that also says what the formula was compared with.
 
     `family`, `method` and `quantity` are what it is or, failing that, what comes nearest; then
@@ -30,11 +31,6 @@ class Match(Verdict):
     unexplained: tuple[str, ...] = ()
     in_range: bool | None = None
     range_note: str = ""
-
-    @property
-    def holds(self) -> bool:
-        """Whether the formula is proved or checked to be what it was compared with."""
-        return self.status in ("proved", "checked")
 
     def details(self) -> list[str]:
         """The lines that go under the status, the claim and its domain."""

@@ -5,16 +5,87 @@ In the text of a sentence, `$` stands for each inline formula.
 
 import re
 
-from exactbounds.tex.wording import IF, WHERE, phrases
+from exactbounds.tex.wording import IF, OTHERWISE, WHERE, phrases
 
-END_OF_SENTENCE = re.compile(r"(?<=\.)(?<!\b[^\W\d]\.)(?:\s+(?=[A-ZА-ЯЁ])|\s*$)")
-
-SUPPOSE = phrases(
-    r"let|suppose|assum\w+|fix|given|such that|satisfying|case|consider|take",
-    r"пусть|путь|предполо\w+|допустим|(?:за)?фиксируем|так\w+,? что|случа\w+|рассмотрим|возьм[её]м",
-    IF.pattern,
-    WHERE.pattern,
+END_OF_SENTENCE = re.compile(
+    r"(?<=\.)(?<!\b[^\W\d]\.)(?<!Case \d\.)(?<!Случай \d\.)(?:\s+(?=[A-ZА-ЯЁ])|\s*$)"
 )
+
+# How a condition is brought in
+
+LET = phrases(
+    r"let|suppose|assum\w+|fix|given|such that|satisfying|consider|take",
+    r"пусть|путь|предполо\w+|допустим|(?:за)?фиксируем|так\w+,? что|рассмотрим|возьм[её]м",
+    r"(?-i:Case|Случай)",
+)
+IN_CASE = phrases(r"if|when(?:ever)?|in (?:the )?(?:\w+ )?case|если|когда|в (?:\w+ )?случае")
+SUPPOSE = phrases(LET.pattern, IN_CASE.pattern, IF.pattern, WHERE.pattern)
+LISTING = re.compile(r"(?:[\s,]|\b(?:and|or|и|или|либо)\b)*")
+OPENS_A_PHRASE = re.compile(
+    r"(?:^|[,;:(\])]|\b(?:that|holds?|valid|true|что|справедлив\w+|верн\w+|выполн\w+|место)\b)\W*"
+    r"(?:(?:and|also|now|first|we|only|и|а|теперь|сначала|только|причём|причем)\s+)*"
+    rf"(?:{SUPPOSE.pattern})(?: \d:)?[^,;:]*$|\b(?:with|where|где)\s*$",
+    re.IGNORECASE,
+)
+"""Words in which "for" or "let" starts a phrase, as it does not in "the known result for"."""
+NEGATED = re.compile(r"\b(?:not?|never|cannot|не)\s+(?:\w+\s+){0,2}$")
+ANOTHER_CASE = re.compile(r"[,;]\s*(?:and|but|while|а|но)?\s*(?:for|if|when|при|для|если)\b")
+EXCEPT = re.compile(
+    r"\b(?:except(?:ing)?|unless|apart from|aside from|other than|excluding|save|but not"
+    r"|кроме(?! того)|за исключением|исключая|помимо)\b(?! otherwise)[^,;.)]*$",
+    re.IGNORECASE,
+)
+FAILS = re.compile(
+    r"\s*(?:fails|does not hold|is (?:false|violated|excluded)|being excluded"
+    r"|не выполн\w+|наруш\w+|исключ\w+)\b"
+)
+_EXAMPLE = r"for (?:example|instance)|e\.g\.|in particular|say|например|в частности|скажем"
+ASIDE = re.compile(
+    rf"\((?:{_EXAMPLE})(?!\w)[^)]*$|(?:^|\w)\W*,\s*(?:{_EXAMPLE})[\s,]*$"
+    r"|\b(?:in contrast|unlike|as opposed|compare[d]?|including|such as|possibly|convention"
+    r"|even (?:for|if|when)|not (?:only|just|necessarily)|whether|в отличие|в том числе|включая"
+    r"|даже|возможно,?|соглашени\w+|не (?:только|обязательно))(?!\w)[^,;.)]*$",
+    re.IGNORECASE,
+)
+"""The words before a relation that is only an example or a contrast."""
+SETTLED = phrases(
+    r"trivial(?:ly)?|obvious|clear|immediate|nothing to prove|(?:was|is) (?:treated|settled|done)",
+    r"очевид\w+|тривиал\w+|разобран\w*|рассмотрен\w*|доказывать нечего|нечего доказывать",
+)
+DISMISSED = re.compile(
+    r"\s*(?:(?:is|are|being) (?:also |not )?(?:allowed|included|possible|excluded from|trivial"
+    r"|obvious|clear|immediate|easy|known)\b|допуска\w+|не исключа\w+|тривиал\w+|разобран\w*)"
+)
+"""The words after a case that is only mentioned."""
+NEXT_CASE = phrases(
+    OTHERWISE.pattern,
+    r"in general|general case|(?:all|any|either|both|remaining|other) cases?|whereas|it remains",
+    r"(?:the )?two cases|inducti(?:ve|on) step|шаг индукции",
+    r"в (?:общем|любом) случае|(?:во всех|в обоих) случаях|оста(?:[её]тся|лось) рассмотреть",
+)
+REMARK = phrases(
+    r"with equality|equality (?:holds |holding )?(?:if and only|iff|only|exactly|precisely)",
+    r"attained|achieved|tight|sharp|reduces|becomes|recovers?|coincides",
+    r"vanish(?:es)?|(?:is|are) zero",
+    r"достига\w+|обраща\w+|превраща\w+|переходит|совпадает|рав(?:ен|н\w+) нулю",
+)
+"""The words of a remark on a formula, whose conditions are not the formula's."""
+CONVERSE = phrases(
+    r"only (?:if|when|for)|iff|(?:exactly|precisely) when|только (?:тогда|если|при|для|в том)"
+)
+CONTRAST = re.compile(
+    r"\b(?:unlike|in contrast (?:to|with)|as opposed to|в отличие от)\b[^,.;]*", re.IGNORECASE
+)
+FOLLOWING = phrases(r"following|as follows|below|следующ\w+")
+NOT_ASSUMED = phrases(
+    r"(?:not|never|no longer) (?:\w+ )?(?:assum|suppos|requir)\w+",
+    r"experiments?|simulations?|examples?|previous\w*|earlier|classical",
+    r"не (?:будем )?(?:предполага|треб|счита)\w+|эксперимент\w*|пример(?:е|ах)|ранее",
+)
+"""The words of an assumption that is not made, or not made in the theorems."""
+
+# What a sentence does
+
 THEN = phrases(
     r"then|hence|thus|so|therefore|whence|implies|we (?:have|get|obtain|find)",
     r"то|тогда|откуда|отсюда|следовательно|значит|поэтому|имеем|получ[аи]\w+|находим",
@@ -55,15 +126,38 @@ HYPOTHESIS = re.compile(
     re.IGNORECASE,
 )
 SPECIAL_CASE = phrases(
-    r"if|when|in th(?:is|at|e \w+) case|special case|если|когда|в (?:\w+ )?случае",
+    r"if|when|in th(?:is|at|e (?!general)\w+) case|special case",
+    r"если|когда|в (?:(?!общем|любом|противном)\w+ )?случае",
 )
+NOT_ASSERTED = phrases(
+    r"not (?:true|valid|hold|the case)|is (?:false|wrong|incorrect)|fails|would|to the contrary",
+    r"for some|there (?:exists?|is an?)|infinitely many|eventually|from some \w+ on",
+    r"modulo|up to an? \w+|asymptotically|approximately|roughly|по модулю|с точностью до",
+    r"асимптотически|приближ[её]нно",
+    r"неверн\w+|не (?:верн|выполн|имеет мест)\w+|бы|для некотор\w+|существу\w+|найд[её]тся",
+    r"бесконечно мног\w+|начиная с некоторого",
+)
+"""The words of a sentence that denies its formula, or asserts less than it says."""
+CONTRADICTION = phrases(r"contradiction|the contrary|от противного|противное")
 RESTRICTION_IN_WORDS = phrases(
     r"(?:co)?prime|divisible|divides|multiple of|power of|perfect square|even|odd",
     r"(?:sufficiently )?large(?: enough)? \$?|small enough|sufficiently small",
-    r"equal (?:sizes?|halves)",
+    r"equal (?:sizes?|halves)|the same (?:size|length|parity)",
+    r"distinct (?:\w+ )?(?:integers|numbers)|the (?:smaller|larger) of|различные (?:\w+ )?числа",
     r"прост(?:ое|ого|ых|ы)|делится|кратн\w+|(?:не)?ч[её]тн\w+|достаточно (?:больш|мал)\w+",
-    r"(?:при|для) (?:больших|малых)|равных (?:длин|размер)\w+|пополам",
+    r"(?:при|для) (?:больших|малых)|(?:равн|одинаков)\w+ (?:длин|размер|ч[её]тност)\w+|пополам",
 )
+_USUAL_KINDS = (
+    r"positive|negative|non-?negative|non-?zero|natural|whole|real|rational|arbitrary|fixed|given"
+    r"|any|two|three|even|odd|an?|цел\w+|натуральн\w+|положительн\w+|неотрицательн\w+|произвольн\w+"
+    r"|фиксированн\w+|вещественн\w+|действительн\w+|рациональн\w+|люб\w+|некотор\w+|(?:не)?ч[её]тн\w+"
+)
+UNUSUAL_KIND = re.compile(
+    rf"\s*(?:(?:be|is|are)(?: an?)?|[-—–]+) +(?!(?:{_USUAL_KINDS})\b)"
+    r"((?!the\b|их\b)[\w-]+ (?:integers?|numbers?|числ[оа])\b(?! of)(?=\s*(?:[,.;]|$|and\b|и\b))"
+    r"|[a-z-]+(?<!integer)(?<!integers)(?<!numbers)(?=[,.;]))"
+)
+"""The words after a letter that call it, say, "a triangular number" or "squarefree"."""
 LONG = phrases(r"long|infinite|длинн\w+|бесконечн\w+")
 SUBJECT_OF_Q = phrases(
     r"chains?|nets?|famil\w+|method|learning|ERM|algorithms?|classifiers?",
@@ -79,17 +173,19 @@ PROOF_OF = re.compile(
     re.IGNORECASE,
 )
 CASE = phrases(r"case|assume|suppose|случа[йе]|пусть|предположим")
+NUMBERED_CASE = phrases(r"(?:case|случай) \d+")
 SIGNED = {
-    is_strict: (
+    sign: (
         re.compile(rf"\b(?:{word})(?: (?:integers?|numbers?|цел\w+|числ\w+))*\s*$"),
-        re.compile(rf"\s*(?:(?:be|is|are) (?:an? )?|[-—–]+\s*)(?:цел\w+ )?(?:{word})\b"),
+        re.compile(rf"\s*(?:(?:be|is|are|denotes?) (?:an? )?|[-—–]+\s*)(?:цел\w+ )?(?:{word})\b"),
     )
-    for is_strict, word in {
-        False: r"non-?negative|неотрицательн\w+",
-        True: r"positive|natural|натуральн\w+|положительн\w+",
+    for sign, word in {
+        ">=": r"non-?negative|неотрицательн\w+",
+        ">": r"positive|natural|натуральн\w+|положительн\w+",
     }.items()
 }
-"""The words before and after a letter that make it > 0 (True) or >= 0 (False)."""
+"""The words before and after a letter that compare it with 0."""
+PROBABILITY = re.compile(r"\b(?:probability|вероятност\w+)\s*$")
 KINDS_OF_NUMBER = {
     kind: (
         re.compile(rf"\b(?:{word})(?: (?:numbers?|parameters?|values?|чис\w+|параметр\w*))?\s*$"),
@@ -102,6 +198,47 @@ KINDS_OF_NUMBER = {
 }
 """The words before and after a letter that say what kind of number it is."""
 SORTED_SEQUENCES = phrases(r"non-?increasing|Young diagrams|невозрастающ\w+|диаграмм\w* Юнга")
+
+
+# Comparisons in words
+
+_COMPARISONS = {  # a longer phrase comes before those that it begins with
+    ">=": r"at least|(?:greater|larger) than or equal to|больше или равн\w+",
+    "<=": r"at most|(?:less|smaller) than or equal to|меньше или равн\w+",
+    ">": r"(?:greater|larger|bigger|more|longer) than|exceed(?:s|ing)?"
+    r"|больше|более|длиннее|превосход\w+|превыша\w+",
+    "<": r"(?:less|smaller|fewer|shorter) than|меньше|менее|короче",
+    "!=": r"(?:different|differs|distinct) from|отлич(?:ен|н\w+) от"
+    r"|(?P<nonzero>non-?zero|ненулев\w+)",
+    "between": r"between|между",
+}
+_DENIED = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "!=": "="}
+COMPARISON = re.compile(
+    r"[\s—–-]*(?:(?!with\b|having\b|с\b)[\w-]+\s+){0,5}?(?P<denied>(?:not?|never|не)\s+)?"
+    rf"(?:strictly\s+|строго\s+)?(?P<comparison>{'|'.join(_COMPARISONS.values())})\b"
+)
+"""The words after a formula, up to the end of "is not greater than" or the like."""
+NUMBERS = [
+    phrases(rf"(?:чем )?(?:{digit}|{words})(?! half| third| of)")
+    for digit, words in enumerate(
+        [
+            r"zero|non-?zero|нуля|ненулев\w+",
+            "one|одного|единиц[ыу]",
+            "two|двух",
+            "three|тр[её]х",
+            "four|четыр[её]х",
+        ]
+    )
+]
+LEADS_ON = re.compile(r"\s*(?:(?!twice|half|times|double|вдвое|половин|удвоен)[\w-]+\s+){0,4}")
+"""The few words between "greater than" and the formula that it is about."""
+
+
+def sign_of(comparison: re.Match[str]) -> str:
+    """The sign for a match of `COMPARISON`; "between" has none, and stays a word."""
+    words = comparison["comparison"]
+    sign = next(sign for sign, phrase in _COMPARISONS.items() if re.fullmatch(phrase, words))
+    return _DENIED.get(sign, sign) if comparison["denied"] else sign
 
 
 def conclusion(text: str) -> str:

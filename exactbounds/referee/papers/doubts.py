@@ -6,8 +6,10 @@ from exactbounds.claims import tree
 from exactbounds.claims.affine import scaled_affine
 from exactbounds.claims.tree import Node
 from exactbounds.referee.papers import cues
+from exactbounds.referee.papers.conditions import in_words
+from exactbounds.referee.papers.domains import Domain, indices_of
 from exactbounds.referee.papers.hints import named_families
-from exactbounds.referee.papers.hypotheses import Domain, indices_of, is_hypothesis
+from exactbounds.referee.papers.hypotheses import is_hypothesis
 from exactbounds.referee.papers.natural import SIZES, stated_symbols
 from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula, Sentence
 from exactbounds.referee.papers.readings import Reading, Setting
@@ -19,6 +21,7 @@ from exactbounds.tex.definitions import Name, symbol_name
 UNSETTLED = "the text does not settle the family"
 
 _SPECIAL_CASE = "it may be a special case"
+_REACH = 20  # sentences and displays that a proof by contradiction may take
 _STEMS_OF_PARAMETERS = ("m", "D", "r", "h")
 
 
@@ -41,6 +44,11 @@ def of_identity(formula: Formula, claim: Node, domain: Domain) -> Iterator[str]:
     for sentence in formula.statement:
         if match := cues.RESTRICTION_IN_WORDS.search(_unread_words(sentence)):
             yield f'{_SPECIAL_CASE}: the text says "{match[0].strip(" $")}"'
+        for clause in sentence.clauses:
+            match = cues.UNUSUAL_KIND.match(clause.after)
+            is_own = clause.atoms[0].stem in tree.free_symbols(claim)
+            if match and is_own and not cues.DISMISSED.match(clause.after):
+                yield f'{_SPECIAL_CASE}: the text says "{match[1]}"'
 
 
 def of_q(formula: Formula, claim: Node, domain: Domain) -> Iterator[str]:
@@ -90,6 +98,12 @@ def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[st
     for clause in domain.unread:
         if (about := letters(clause.atoms) - {"N_bb", "Z_bb", "gcd"}) and about <= free | SIZES:
             yield f"the condition {written(clause.atoms)} cannot be read"
+    if domain.lacks_a_case:
+        yield 'it is not clear which case "otherwise" stands for'
+    for sentence in formula.statement:
+        for words in (each for each in in_words(sentence) if isinstance(each, str)):
+            yield f'{_SPECIAL_CASE}: the text says "{words}"'
+    yield from _of_assertion(formula)
     for clause in formula.display.clauses:
         if words := wording.unread(clause.before) or wording.unread(clause.after):
             yield f'{_SPECIAL_CASE}: the display says "{words}"'
@@ -98,6 +112,17 @@ def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[st
         names_subject = formula.is_about_q and cues.SUBJECT_OF_Q.search(sentence.text)
         if cues.SPECIAL_CASE.search(sentence.text) and not has_condition and not names_subject:
             yield f"{_SPECIAL_CASE}, under a condition that is given in words"
+
+
+def _of_assertion(formula: Formula) -> Iterator[str]:
+    """A formula may be shown only to be denied, or in an argument by contradiction."""
+    for sentence in (formula.lead, *formula.trail):
+        match = cues.NOT_ASSERTED.search(sentence.text)
+        if match and not sentence.opens_with_where and not formula.is_about_q:
+            yield f'it may not be asserted: the text says "{match[0]}"'
+    earlier = formula.block.steps[max(0, formula.position - _REACH) : formula.position]
+    if any(isinstance(step, Sentence) and cues.CONTRADICTION.search(step.text) for step in earlier):
+        yield "it may be a step of a proof by contradiction"
 
 
 def _unstated(claim: Node, domain: Domain) -> frozenset[str]:

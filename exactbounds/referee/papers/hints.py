@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
+from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.parts import Block, Formula
 from exactbounds.tex.wording import phrases
 
@@ -107,12 +108,29 @@ def named_families(text: str) -> list[str]:
 
 
 def named_methods(text: str) -> list[str]:
-    """The methods that a text names."""
+    """The methods that a text names, other than for contrast."""
+    text = cues.CONTRAST.sub("", text)
     return [name for name, pattern in _METHODS.items() if pattern.search(text)]
 
 
+def methods_after(block: Block, before: Sequence[str]) -> Sequence[str]:
+    """The methods that a formula may be for if its own words name none, the likeliest first.
+
+    The last one spoken of is likeliest. After "From now on" it is the only one.
+    """
+    named = named_methods(" ".join(sentence.text for sentence in block.sentences))
+    if not named or named == list(before):
+        return before
+    if len(named) > 1:
+        return list(dict.fromkeys([*before, *_METHODS]))
+    stands = (
+        cues.STANDING.match(s.text.lstrip()) and named_methods(s.text) for s in block.sentences
+    )
+    return named if any(stands) else list(dict.fromkeys([*named, *_METHODS]))
+
+
 def hints(
-    formula: Formula, referred: Sequence[Block], usual_methods: Sequence[str], is_own_q: bool
+    formula: Formula, referred: Sequence[Block], methods_in_force: Sequence[str], is_own_q: bool
 ) -> Hints:
     """What the words say. A proof speaks of its theorem's family if it `is_own_q`, the same Q."""
     block, lead = formula.block, formula.lead.text
@@ -139,7 +157,7 @@ def hints(
     if len(named) > 1 and theorem is block:
         named = named_methods(lead) or named
     named += named_methods(lead) if named else []
-    methods = dict.fromkeys(named or [*usual_methods, *_METHODS])
+    methods = dict.fromkeys(named or methods_in_force)
     faultless = any(_FAULTLESS.search(text) for text in [lead, *statement])
     return Hints(tuple(dict.fromkeys(families)), tuple(prefer), tuple(methods), faultless)
 

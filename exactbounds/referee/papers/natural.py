@@ -6,8 +6,7 @@ from exactbounds.claims import linear, tree
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node
-from exactbounds.referee.papers.deciding import Conditions
-from exactbounds.referee.papers.hypotheses import CONTROL_SIZE
+from exactbounds.referee.papers.domains import CONTROL_SIZE, Conditions
 from exactbounds.tex.values import constraints, known_constraints
 
 SIZES = frozenset({"L", "ell", "k"})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.parts import (
@@ -15,7 +16,7 @@ from exactbounds.referee.papers.parts import (
     has_q_as_a_side,
 )
 from exactbounds.tex import wording
-from exactbounds.tex.atoms import Atom, has_relation, letters, split
+from exactbounds.tex.atoms import Atom, has_relation, letters, on_one_line, split
 from exactbounds.tex.clauses import Clause, clauses, is_side_condition, lines, with_parity
 from exactbounds.tex.definitions import (
     Definition,
@@ -56,7 +57,7 @@ def _proved_by(proof: Passage, last: Block | None, labelled: dict[str, Block]) -
 
 def _fill(block: Block) -> None:
     pieces: list[str | Math] = []
-    for piece in (*block.passage.pieces, None):
+    for piece in (*_with_displays_joined(block.passage.pieces), None):
         if isinstance(piece, str) or (piece and not piece.is_display):
             pieces.append(piece)
             continue
@@ -71,6 +72,33 @@ def _fill(block: Block) -> None:
             role == "text" and cues.MAY_DEFINE.search(sentence.text)
         )
         sentence.definitions = _definitions(sentence.clauses, bool(announced))
+
+
+def _with_displays_joined(pieces: Sequence[str | Math]) -> list[str | Math]:
+    """The pieces, with one display in place of two that are cut at a sign such as +."""
+    found: list[str | Math] = []
+    previous: str | Math = ""
+    for piece in pieces:
+        if isinstance(previous, Math) and isinstance(piece, Math) and _runs_on(previous, piece):
+            whole = cast(Math, found.pop())
+            found.append(whole.followed_by(piece))
+        else:
+            found.append(piece)
+        previous = piece
+    return found
+
+
+def _runs_on(first: Math, second: Math) -> bool:
+    if not (first.is_display and second.is_display):
+        return False
+    try:
+        above, below = (on_one_line(typeset(each.tokens)) for each in (first, second))
+    except TexError:
+        return False
+    if not (above and below) or below[0].is_relation:
+        return False
+    is_negative = below[0].is_sign("-") and has_relation(below)
+    return above[-1].joins or (below[0].joins and not is_negative)
 
 
 def _definitions(found: list[Clause], announced: bool) -> list[Definition]:
@@ -135,6 +163,7 @@ def _read_display(display: Display, block: Block) -> None:
             place = clause.atoms[0].place if display.formulas else math.place
             whole = _continued(clause, block)
             display.formulas.append(Formula(whole, place, block, position, [*labels], conditions))
+            display.formulas[-1].breaks_off = _breaks_off(clause)
             labels = ()
         shared += conditions * (not mains)
         if display.formulas:
@@ -158,23 +187,28 @@ def _sorted_row(found: list[Clause], must_report: bool) -> tuple[list[Clause], l
         is_led = bool(wording.IF.search(clause.before)) and not has_q_as_a_side(clause)
         is_aside = position > 0 or is_led or wording.WHERE.search(clause.before)
         opens = must_report and not mains and not (is_led and found[position + 1 :])
+        follows_claim = bool(mains) and mains[-1] is found[position - 1]
         if opens or (has_q_as_a_side(clause) and has_relation(clause.atoms)):
             mains.append(clause)
-        elif is_side_condition(clause) and (is_aside or not as_definitions(clause)):
+        elif is_side_condition(clause, follows_claim) and (is_aside or not as_definitions(clause)):
             conditions.append(clause)
-        elif has_relation(clause.atoms) and not (is_aside and as_definitions(clause)):
+        elif has_relation(clause.atoms) and not (is_aside and len(as_definitions(clause)) == 1):
             mains.append(clause)
     return mains, conditions
 
 
+def _breaks_off(clause: Clause) -> bool:
+    return len(clause.atoms) > 1 and clause.atoms[-1].is_relation
+
+
 def _continued(clause: Clause, block: Block) -> Clause:
     """A display that opens with a relation goes on from the one before; one may also break off."""
-    breaks_off = len(clause.atoms) > 1 and clause.atoms[-1].is_relation
-    atoms = clause.atoms[:-1] if breaks_off else clause.atoms
+    atoms = clause.atoms[:-1] if _breaks_off(clause) else clause.atoms
     earlier = (
         f for s in reversed(block.steps) if isinstance(s, Display) for f in reversed(s.formulas)
     )
     if atoms[0].is_relation and (previous := next(earlier, None)):
+        previous.breaks_off = False
         sides, signs = split(previous.clause.atoms, RELATIONS)
         from_q = names_q(sides[0]) and all(sign.text == "=" for sign in signs)
         atoms = (sides[0] if from_q else sides[-1]) + atoms

@@ -12,11 +12,12 @@ from exactbounds.families.model import Family
 from exactbounds.referee.matching.match import Match
 from exactbounds.referee.matching.search import identify
 from exactbounds.referee.papers import cues
-from exactbounds.referee.papers.deciding import Conditions, Outcome, noted, with_tiers
+from exactbounds.referee.papers.deciding import Decide, Outcome, in_part, with_tiers
+from exactbounds.referee.papers.domains import Conditions
 from exactbounds.referee.papers.hints import Hints
 from exactbounds.referee.papers.natural import SIZES
 from exactbounds.referee.papers.parts import Block
-from exactbounds.referee.papers.readings import Setting
+from exactbounds.referee.papers.readings import Setting, left_out
 from exactbounds.referee.statement import Unjudged
 from exactbounds.tex.atoms import Atom, Atoms, letters, lone, split
 from exactbounds.tex.vocabulary import PROBABILITIES, RELATIONS
@@ -48,8 +49,8 @@ class PClaim:
         for role in _INDICES[str(self.family.name)]:
             matches.append(with_tiers(partial(self._matched, role), self.given, tiers, seconds))
             if matches[-1].holds:
-                return noted(matches[-1], self.note)
-        return self.otherwise or noted(matches[0], self.note)
+                return matches[-1].noted(self.note)
+        return self.otherwise or matches[0].noted(self.note)
 
     def _matched(self, role: str, given: Conditions, seconds: float) -> Match:
         usual = {name: name for name in tree.free_symbols(self.node) & _PARAMETERS}
@@ -67,7 +68,7 @@ class PClaim:
 
 def p_claim(
     setting: Setting, hints: Callable[[Setting], Hints], otherwise: Unjudged
-) -> PClaim | None:
+) -> Decide | None:
     """The decision on `P_d = formula` in a theorem on a chain or a neighbourhood, or None.
 
     It is refuted only if the text says what P_d is, and no way to break ties could explain it.
@@ -101,7 +102,7 @@ def p_claim(
     has_ties = family.name == "unit-neighborhood" and number.text != "0"
     is_sure &= not has_ties and not (is_index and index not in tree.free_symbols(node))
     is_sure &= number.text in {index, *_PARAMETERS} or number.kind == "number"
-    return PClaim(
+    claim = PClaim(
         node,
         index,
         (*firm, place),
@@ -111,6 +112,8 @@ def p_claim(
         reading.remarks,
         None if is_sure else otherwise,
     )
+    is_whole = all(_chosen(side) or _subscript_of_p(side) for side in sides[:-1])
+    return in_part(claim, "" if is_whole else left_out("only the last is compared with P"))
 
 
 def _number_of(letter: Atom) -> Atom | None:

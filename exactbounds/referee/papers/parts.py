@@ -47,6 +47,11 @@ class Sentence:
     definitions: list[Definition] = field(default_factory=list)
 
     @property
+    def is_opening(self) -> bool:
+        """Whether it begins with a capital, and so does not go on from a display."""
+        return self.text.lstrip()[:1].isupper()
+
+    @property
     def opens_with_where(self) -> bool:
         """Whether its first word is "where" or the like."""
         return bool(wording.WHERE.match(self.text.lstrip(" ,;")))
@@ -127,6 +132,8 @@ class Formula:
     labels: list[str] = field(default_factory=list)
     beside: list[Clause] = field(default_factory=list)
     elsewhere: list[Clause] = field(default_factory=list)
+    breaks_off: bool = False
+    """Whether it ends with a relation that no later display takes up."""
 
     @property
     def display(self) -> Display:
@@ -150,9 +157,7 @@ class Formula:
         for position, step in enumerate(steps[self.position + 1 :][:2], self.position + 1):
             if not isinstance(step, Sentence):
                 break
-            runs_on = not (
-                found or steps[self.position].is_finished or step.text.lstrip()[:1].isupper()
-            )
+            runs_on = not (found or steps[self.position].is_finished or step.is_opening)
             ends = step.is_finished or position + 1 == len(steps) or _only_closes(steps, position)
             if not step.opens_with_where and not (runs_on and ends):
                 break

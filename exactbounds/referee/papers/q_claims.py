@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from exactbounds.claims import linear
 from exactbounds.families.catalogue import family
+from exactbounds.laws.law import METHODS
 from exactbounds.referee.papers import doubts
-from exactbounds.referee.papers.deciding import Decide, together
-from exactbounds.referee.papers.hints import Hints, hints, named_methods
-from exactbounds.referee.papers.hypotheses import Domain
-from exactbounds.referee.papers.identities import why_no_claim
+from exactbounds.referee.papers.deciding import Chain, Decide, in_part, together
+from exactbounds.referee.papers.domains import Domain
+from exactbounds.referee.papers.hints import Hints, hints, methods_after
+from exactbounds.referee.papers.identities import identity, why_no_claim
 from exactbounds.referee.papers.parts import Block, Formula, stands_for_q
 from exactbounds.referee.papers.q_deciding import Expression, QClaim
-from exactbounds.referee.papers.readings import Reading, Setting
+from exactbounds.referee.papers.readings import Reading, Setting, left_out
 from exactbounds.referee.statement import Unjudged
 from exactbounds.tex.atoms import Atom, Atoms, is_about_sets, split, written
 from exactbounds.tex.definitions import Name
+from exactbounds.tex.formulas import names_q
 from exactbounds.tex.values import known_constraints
 from exactbounds.tex.vocabulary import ABOUT_SETS, DEFINING, RELATIONS
 
@@ -34,18 +36,18 @@ class QClaims:
     """Remembers the method last spoken of, and each theorem's expressions. Feed it in order."""
 
     def __init__(self) -> None:
-        self._usual_methods: list[str] = []
+        self._methods: Sequence[str] = METHODS
         self._earlier: dict[tuple[Block, str, int], list[Expression]] = defaultdict(list)
 
     def note(self, block: Block) -> None:
         """Take in the words of the next block."""
-        named = named_methods(" ".join(sentence.text for sentence in block.sentences))
-        self._usual_methods = named if len(named) == 1 else self._usual_methods
+        self._methods = methods_after(block, self._methods)
 
     def claim(self, setting: Setting, sides: list[Atoms], signs: list[Atom]) -> Decide:
         """The decision on a formula with Q as one side, or the reason to skip it."""
         atoms = setting.formula.clause.atoms
-        others = [side for side in _equal_to_q(sides, signs) if not stands_for_q(side)]
+        start, end = _equal_to_q(sides, signs)
+        others = [side for side in sides[start:end] if not stands_for_q(side)]
         if not others:
             return Unjudged("skipped", why_no_claim(atoms, signs) or _why_no_formula(atoms, signs))
         readings = setting.readings(others)
@@ -54,7 +56,7 @@ class QClaims:
         words, letters = self.hints(setting), setting.annotations.letters
         instances: dict[int, Decide] = {}
         for reading in readings:
-            stated = setting.domain(reading, _PARAMETERS.difference(reading.reader.fixed))
+            stated = setting.domain(reading, _parameters(words).difference(reading.reader.fixed))
             if not stated.is_void:
                 expressions = tuple(_expressions(setting, reading, stated, words))
                 before = self._before(setting.formula, reading.size, expressions)
@@ -62,7 +64,12 @@ class QClaims:
                 instances[reading.size] = QClaim(
                     expressions, before, sized, letters, reading.remarks
                 )
-        return together(readings[0].letter, instances)
+        decide = in_part(together(readings[0].letter, instances), readings[0].unread)
+        if sum(map(names_q, sides[start:end])) > 1:
+            decide = in_part(decide, left_out("it relates one Q to another"))
+        if start or end < len(sides):
+            decide = Chain(decide, _inequality(setting, sides, signs, start, end))
+        return decide
 
     def hints(self, setting: Setting) -> Hints:
         """The family and the method of a formula, by the words and the annotations."""
@@ -73,7 +80,7 @@ class QClaims:
         referred = setting.lexicon.referred_to(formula.block) if is_own else []
         slots = _slots(formula) or _slots((_stated_qs(formula) or [formula])[0])
         referred += setting.lexicon.naming(slots[0][0], formula.block) if len(slots) == 1 else []
-        words = hints(formula, referred, self._usual_methods, is_own)
+        words = hints(formula, referred, self._methods, is_own)
         families = (said.family,) if said.family else words.families
         return replace(
             words, families=families, methods=(said.method,) if said.method else words.methods
@@ -91,6 +98,12 @@ class QClaims:
         return before
 
 
+def _parameters(words: Hints) -> frozenset[str]:
+    """The letters whose conditions matter even if the formula lacks them."""
+    own = {name for each in words.families for name in (*each.parameters, *each.values)}
+    return _PARAMETERS - ({"h", "r"} - own if words.families else set())
+
+
 def _expressions(
     setting: Setting, reading: Reading, stated: Domain, words: Hints
 ) -> Iterator[Expression]:
@@ -99,7 +112,9 @@ def _expressions(
         reasons = chain(doubts.of_q(formula, node, stated), doubts.of_borrowing(setting, reading))
         unsettled = doubts.UNSETTLED * bool(reading.size and not words.families)
         doubt = next(reasons, unsettled)
-        yield Expression(node, formula.place.line, stated.firm, stated.possible, doubt)
+        yield Expression(
+            node, formula.place.line, stated.firm, stated.possible, stated.special, doubt
+        )
 
 
 def _overlap(one: Expression, other: Expression) -> bool:
@@ -128,18 +143,30 @@ def _slots(formula: Formula) -> list[Atoms]:
     return [slot for slot in slots if slot and written(slot) not in _SAYS_NOTHING]
 
 
-def _equal_to_q(sides: list[Atoms], signs: list[Atom]) -> list[Atoms]:
-    """The sides that are joined to the first Q by equals signs."""
-    runs = [[sides[0]]]
-    for sign, side in zip(signs, sides[1:], strict=True):
-        if sign.text != "=" and sign.text not in DEFINING:
-            runs.append([])
-        runs[-1].append(side)
-    return next(run for run in runs if any(map(stands_for_q, run)))
+def _equal_to_q(sides: list[Atoms], signs: list[Atom]) -> tuple[int, int]:
+    """The slice of the sides that are joined to the first Q by equals signs."""
+    place = next(i for i, side in enumerate(sides) if stands_for_q(side))
+    cuts = [i + 1 for i, sign in enumerate(signs) if not _equates(sign)]
+    start = max((cut for cut in cuts if cut <= place), default=0)
+    return start, min((cut for cut in cuts if cut > place), default=len(sides))
+
+
+def _equates(sign: Atom) -> bool:
+    return sign.text == "=" or sign.text in DEFINING
+
+
+def _inequality(
+    setting: Setting, sides: list[Atoms], signs: list[Atom], start: int, end: int
+) -> Decide:
+    """The decision on the chain, with its last formula for Q in place of `sides[start:end]`."""
+    value = next(side for side in reversed(sides[start:end]) if not stands_for_q(side))
+    return identity(
+        setting, [*sides[:start], value, *sides[end:]], signs[:start] + signs[end - 1 :]
+    )
 
 
 def _why_no_formula(atoms: Atoms, signs: list[Atom]) -> str:
-    if any(sign.text != "=" and sign.text not in DEFINING for sign in signs):
+    if not all(map(_equates, signs)):
         return "a bound on Q is not checked"
     return ABOUT_SETS if is_about_sets(atoms) else "it relates one Q to another"
 

@@ -12,36 +12,29 @@ from exactbounds.claims import tree
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
-from exactbounds.prover.verdict import Verdict
 from exactbounds.referee.matching.match import Match
 from exactbounds.referee.matching.search import identify
 from exactbounds.referee.papers import natural
-from exactbounds.referee.papers.deciding import (
-    FAILED,
-    Conditions,
-    Identity,
-    Outcome,
-    noted,
-    with_tiers,
-    worst,
-)
+from exactbounds.referee.papers.deciding import Identity, Outcome, special_case, with_tiers, worst
+from exactbounds.referee.papers.domains import CONTROL_SIZE, Conditions, consistent, indices_of
 from exactbounds.referee.papers.doubts import UNSETTLED
 from exactbounds.referee.papers.hints import Hints
-from exactbounds.referee.papers.hypotheses import CONTROL_SIZE, consistent, indices_of
 from exactbounds.referee.papers.parts import STANDARD_LETTERS
 from exactbounds.referee.papers.reals import Reals, loose_symbols
-from exactbounds.referee.statement import Unjudged
+from exactbounds.referee.qualified import Qualified
+from exactbounds.referee.statement import FAILED, Unjudged
 
 _BRANCHES = {"monotone-chain": 1, "unimodal-chain": 2}
 
 
 class Expression(NamedTuple):
-    """One expression for Q, with its stated and its possible conditions."""
+    """One expression for Q, with its stated, possible and special conditions."""
 
     node: Node
     line: int
     given: Conditions
     possible: Conditions
+    special: Conditions
     doubt: str
 
 
@@ -58,7 +51,7 @@ class QClaim:
     def __call__(self, seconds: float) -> Outcome:
         pairs = zip((self.before, *self.expressions), self.expressions, strict=False)
         outcome = worst([self._decided(this, previous, seconds) for previous, this in pairs])
-        return noted(outcome, self.note) if isinstance(outcome, Verdict) else outcome
+        return outcome if isinstance(outcome, Unjudged) else outcome.noted(self.note)
 
     def _decided(self, this: Expression, previous: Expression | None, seconds: float) -> Outcome:
         match = self._matched(this, seconds)
@@ -66,14 +59,18 @@ class QClaim:
         if previous and not is_settled and match.status != "refuted":
             step = _step(previous, this, seconds / 4 if match.holds else seconds)
             if step is not None and (step.status == "refuted" or not match.holds):
-                return noted(step, match.summary)
+                return step.noted(match.summary)
         if match.unexplained:
             return self._with_stray_letters(this, match.unexplained, seconds)
         if match.status == "unknown" and "_" in (threshold := match.letters.get("eps", "")):
             return Unjudged("skipped", f"{threshold} is not defined by a formula")
-        doubt = self._doubt(this, match) if self.hints.families else UNSETTLED
-        is_open = match.status == "unknown" and match.counterexample and doubt
-        return noted(match, f"this is no refutation: {doubt}") if is_open else match
+        if match.holds and not is_settled:
+            return match.assuming(f"that {match.summary}")
+        if match.holds and match.method != self.hints.methods[0]:
+            return match.assuming(f"the {match.method} method")
+        if match.status == "unknown" and match.counterexample and not self.hints.families:
+            return match.noted(f"this is no refutation: {UNSETTLED}")
+        return match
 
     def _with_stray_letters(
         self, this: Expression, names: Sequence[str], seconds: float
@@ -86,7 +83,7 @@ class QClaim:
             value = tree.Num(branches) if is_count else tree.Symbol("D")
             mended = this._replace(node=tree.substitute(this.node, {names[0]: value}))
             if (match := self._matched(mended, seconds)).holds and is_count:
-                return noted(match, f"{names[0]} is taken to be {value}, the number of branches")
+                return match.assuming(f"{names[0]} == {value}, the number of branches")
             reason += f"; with {value} in its place, {match.summary}" * match.holds
         return Unjudged("skipped", reason)
 
@@ -109,15 +106,17 @@ class QClaim:
         match = with_tiers(decide, given, (possible, proper, ()), seconds)
         orders = natural.orders_of_a_pair(this.node, given) if match.status in FAILED else ()
         for method, order in product(self.hints.methods, orders):
-            decide = partial(self._identified, this.node, (method,))
-            if (ordered := with_tiers(decide, given, (order,), seconds)).holds:
+            by_method = partial(self._identified, this.node, (method,))
+            if (ordered := with_tiers(by_method, given, (order,), seconds)).holds:
                 return ordered
-        if match.status in FAILED and self._doubt(this, match):
-            return replace(match, status="unknown")
+        if match.status in FAILED and (
+            doubt := self._doubt(this, match) or special_case(decide, given, this.special, seconds)
+        ):
+            return replace(match, status="unknown").noted(f"this is no refutation: {doubt}")
         if match.status == "refuted" and self.hints.families and len(self.hints.methods) > 1:
             likeliest = self._identified(this.node, self.hints.methods[:1], match.given, seconds)
             match = likeliest if likeliest.status == "refuted" else match
-            return noted(match, f"it fails for each of the methods {', '.join(self.hints.methods)}")
+            return match.noted(f"it fails for each of the methods {', '.join(self.hints.methods)}")
         return match
 
     def _identified(
@@ -145,7 +144,7 @@ class QClaim:
         return {name: name for name in usual if name not in self.letters.values()}
 
 
-def _step(previous: Expression, this: Expression, seconds: float) -> Verdict | None:
+def _step(previous: Expression, this: Expression, seconds: float) -> Qualified | None:
     """Whether two successive expressions are equal, which needs no family."""
     claim = tree.compare(previous.node, "==", this.node)
     free = tree.free_symbols(claim)
@@ -159,12 +158,12 @@ def _step(previous: Expression, this: Expression, seconds: float) -> Verdict | N
         natural.proper_family(claim, given, ()),
     )
     where = "before it" if previous.line == this.line else f"at line {previous.line}"
-    note = f"compared only with the expression for Q {where}"
     reals = Reals(possible=loose_symbols(claim, given))
+    doubt = this.doubt or previous.doubt
     try:
-        outcome = Identity(claim, given, tiers, this.doubt or previous.doubt, note, reals)(seconds)
+        outcome = Identity(claim, given, tiers, doubt, reals=reals, special=this.special)(seconds)
     except InputError:  # the two are asserted on different domains
         return None
     if isinstance(outcome, Unjudged) or outcome.status in ("unknown", "undefined"):
         return None
-    return outcome
+    return outcome.in_part(f"compared only with the expression for Q {where}")

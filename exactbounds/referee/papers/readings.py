@@ -9,7 +9,8 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.referee.papers.annotations import Annotations
-from exactbounds.referee.papers.hypotheses import Assumptions, Domain, domain
+from exactbounds.referee.papers.domains import Domain, domain
+from exactbounds.referee.papers.hypotheses import Assumptions
 from exactbounds.referee.papers.lexicon import Lexicon
 from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula
 from exactbounds.tex.atoms import Atoms, is_about_sets, letters, variables_of
@@ -57,10 +58,17 @@ class Reading:
         """What one could not guess from the claim as it was understood."""
         named = (d for d in self.used if d.foreign is not None and not d.head.is_of_vector)
         borrowed = {str(definition.head): definition.place.line for definition in named}
-        remarks = [f"{head} is taken from line {line}" for head, line in borrowed.items()]
-        if len(self.trees) < len(self.sides):
-            remarks.append(f"a side of the formula is left out: {self.reason}")
-        return "\n".join(remarks)
+        return "\n".join(f"{head} is taken from line {line}" for head, line in borrowed.items())
+
+    @property
+    def unread(self) -> str:
+        """What is left out, if a side could not be read."""
+        return left_out(self.reason) if len(self.trees) < len(self.sides) else ""
+
+
+def left_out(reason: str) -> str:
+    """The note on a side that gets no verdict."""
+    return f"a side of the formula is left out: {reason}"
 
 
 @dataclass(frozen=True)

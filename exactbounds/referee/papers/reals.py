@@ -32,7 +32,9 @@ def reals_of(formula: Formula, claim: Node, given: Sequence[Node]) -> Reals:
     said = frozenset(name for name in symbols if stem_of(name) in real - whole)
     loose = {name for name in loose_symbols(claim, given) if stem_of(name) not in whole}
     certain = (said - _counted(claim, *given)) | {n for n in loose if _is_a_share(n, given)}
-    return Reals(certain, (said | loose) - certain)
+    shares = {n for n in symbols - _counted(claim, *given) if _is_a_share(n, given)}
+    doubtful = said | loose | {name for name in shares if stem_of(name) not in whole}
+    return Reals(certain, doubtful - certain)
 
 
 def loose_symbols(claim: Node, given: Sequence[Node]) -> frozenset[str]:

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.annotations import Annotations, annotations_of, file_named
-from exactbounds.referee.papers.deciding import Decide
+from exactbounds.referee.papers.deciding import Decide, in_part
 from exactbounds.referee.papers.hypotheses import Assumptions
 from exactbounds.referee.papers.identities import identity
 from exactbounds.referee.papers.lexicon import Lexicon, is_recurrence
@@ -16,8 +17,9 @@ from exactbounds.referee.papers.outline import outline
 from exactbounds.referee.papers.p_claims import p_claim
 from exactbounds.referee.papers.parts import Block, Formula, stands_for_q
 from exactbounds.referee.papers.q_claims import QClaims
-from exactbounds.referee.papers.readings import Setting
+from exactbounds.referee.papers.readings import Setting, left_out
 from exactbounds.referee.statement import Statement, Unjudged
+from exactbounds.tex import wording
 from exactbounds.tex.atoms import split
 from exactbounds.tex.clauses import is_plain
 from exactbounds.tex.document import Document, read_document
@@ -78,7 +80,7 @@ def _statements(
                 label=next(iter(formula.labels), ""),
                 file=formula.place.file,
                 line=formula.place.line,
-                decide=_decision(setting, q_claims),
+                decide=in_part(_decision(setting, q_claims), _unread(formula)),
                 title=next(reversed(block.passage.headings), ""),
                 source=formula.display.math.source,
                 erratum=setting.annotations.erratum,
@@ -96,8 +98,23 @@ def _decision(setting: Setting, q_claims: QClaims) -> Decide:
         identity(setting, sides[1:], signs[1:]) if definition else identity(setting, sides, signs)
     )
     if not isinstance(claim, Unjudged):
-        return claim
+        is_asserted = definition and definition.status == "skipped"
+        return in_part(claim, left_out(definition.reason)) if definition and is_asserted else claim
     return p_claim(setting, q_claims.hints, definition or claim) or definition or claim
+
+
+def _unread(formula: Formula) -> str:
+    """What a display asserts besides the relations between its sides, or ""."""
+    if formula.breaks_off:
+        return left_out("it goes on in the text")
+    last = formula.display.clauses[-1]
+    if last.atoms[-1] is formula.clause.atoms[-1] and (words := wording.unread(last.after)):
+        return f'the words "{words}" are left out'
+    said = [clause.before for clause in formula.display.clauses]
+    said += [sentence.text for sentence in (formula.lead, *formula.trail[:1])]
+    if any(cues.CONVERSE.search(text) and not cues.REMARK.search(text) for text in said):
+        return "that it holds in no other case is left out"
+    return ""
 
 
 def _as_definition(formula: Formula, lexicon: Lexicon) -> Unjudged | None:

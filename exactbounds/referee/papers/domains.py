@@ -1,0 +1,171 @@
+"""The domain of a formula: its conditions as trees, less those that do not bear on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from exactbounds.claims import linear, tree
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError
+from exactbounds.referee.papers import cues
+from exactbounds.referee.papers.conditions import Condition
+from exactbounds.referee.papers.hypotheses import Mentions
+from exactbounds.referee.papers.parts import COUNT_LETTERS, stem_of
+from exactbounds.tex.atoms import letters
+from exactbounds.tex.clauses import Clause
+from exactbounds.tex.reader import Reader
+from exactbounds.tex.relations import is_statement, relation
+from exactbounds.tex.values import known_constraints, negation
+
+Conditions = tuple[Node, ...]
+
+CONTROL_SIZE = tree.compare(tree.Symbol("k"), "==", tree.Symbol("L") - tree.Symbol("ell"))
+
+_WEAK: dict[tree.Operator, tree.Operator] = {"<": "<=", ">": ">="}
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The conditions, read."""
+
+    firm: Conditions
+    possible: Conditions
+    """Mentioned nearby, and used only if the formula fails without them."""
+    special: Conditions
+    """Possible ones such as n == 1. To hold there alone is no credit to a formula."""
+    unread: tuple[Clause, ...]
+    """Firm ones that are not formulas in numbers."""
+    unrestricted: frozenset[str]
+    """The letters of which the text says "for all integers"."""
+    lacks_a_case: bool
+    """Whether the text says "otherwise", and it is not clear what that denies."""
+    is_void: bool
+    """Whether a condition excludes the number of coordinates that vectors were given."""
+
+
+def domain(
+    mentions: Mentions,
+    annotated: Sequence[Node | Clause],
+    reader: Reader,
+    claims: Sequence[Node],
+    roles: frozenset[str] = frozenset(),
+) -> Domain:
+    """Read the conditions, and keep those that bear on the claims and agree with stronger ones.
+
+    `roles` are letters that matter even if the claims lack them.
+    """
+    free = tree.free_symbols(*claims)
+    indices = indices_of(*claims) - free
+    unread: list[Clause] = []
+
+    def read(found: Iterable[Node | Clause | Condition], failures: list[Clause]) -> list[Node]:
+        nodes = (node for each in found for node in _read(each, reader, failures))
+        return [node for node in nodes if tree.free_symbols(node).isdisjoint(indices)]
+
+    firm = read([*annotated, *mentions.firm], unread)
+    firm += _unless_covered(read(mentions.replaceable, unread), firm)
+    narrow = read((each for each in mentions.nearby if each.is_narrow), [])
+    special = tuple(dict.fromkeys(_bearing_on(free, narrow)))
+    possible = read(mentions.nearby, []) + _unless_covered(read(mentions.remote, []), firm)
+    possible = [node for node in possible if node not in special]
+    on_size = [node for node in firm if reader.dimension and not tree.free_symbols(node)]
+    firm, possible = _relevant(firm, possible, free | roles, has_control="k" not in indices)
+    return Domain(
+        tuple(firm),
+        tuple(possible),
+        special,
+        tuple(unread),
+        _unrestricted(mentions),
+        mentions.lacks_a_case,
+        is_void=linear.is_empty(known_constraints(on_size)),
+    )
+
+
+def indices_of(*claims: Node) -> frozenset[str]:
+    """The letters that sums and products run over."""
+    nodes = (node for claim in claims for node in tree.walk(claim))
+    return frozenset(node.index for node in nodes if isinstance(node, tree.Fold))
+
+
+def _read(
+    condition: Node | Clause | Condition, reader: Reader, failures: list[Clause]
+) -> Iterator[Node]:
+    if isinstance(condition, Node):
+        yield from _parts(tree.substitute(condition, reader.fixed))
+        return
+    clause = condition.clause if isinstance(condition, Condition) else condition
+    if is_statement(clause.atoms):
+        try:
+            yield from _parts(relation(reader.afresh(), clause.atoms, clause.atoms[0]))
+        except InputError:
+            failures.append(clause)
+
+
+def _parts(node: Node) -> Iterator[Node]:
+    """The relations that must each hold: "not (a or b)" is the opposites of a and of b."""
+    match node:
+        case tree.And(parts):
+            yield from parts
+        case tree.Not(tree.Or(parts)):
+            yield from map(negation, parts)
+        case tree.Not(operand):
+            yield negation(operand)
+        case _:
+            yield node
+
+
+def _relevant(
+    firm: list[Node], possible: list[Node], symbols: frozenset[str], has_control: bool
+) -> tuple[list[Node], list[Node]]:
+    """The conditions that are tied to the symbols. Beside L and ell, k is L - ell."""
+    is_stated = CONTROL_SIZE in firm and "k" in symbols and not symbols.isdisjoint({"L", "ell"})
+    firm = [node for node in firm if node != CONTROL_SIZE]
+    symbols |= {"L", "ell"} if is_stated else set()
+    while not (tied := tree.free_symbols(*_bearing_on(symbols, firm))) <= symbols:
+        symbols |= tied
+    control = [CONTROL_SIZE] * (has_control and {"L", "ell"} <= symbols)
+    firm = consistent([], _bearing_on(symbols, [*firm, *control * ("k" in symbols)]))
+    reach = symbols | tree.free_symbols(*control)
+    possible = [node for node in possible if tree.free_symbols(node) <= reach]
+    return firm, consistent(firm, control * ("k" in tree.free_symbols(*possible)) + possible)
+
+
+def _bearing_on(symbols: frozenset[str], conditions: Sequence[Node]) -> list[Node]:
+    return [node for node in conditions if not tree.free_symbols(node).isdisjoint(symbols)]
+
+
+def _unrestricted(mentions: Mentions) -> frozenset[str]:
+    return frozenset(
+        name
+        for clause in (each.clause for each in mentions.firm)
+        if cues.FOR_ALL.search(clause.before) or "Z_bb" in letters(clause.atoms)
+        for name in letters(clause.atoms)
+    )
+
+
+def _unless_covered(weaker: list[Node], stronger: list[Node]) -> list[Node]:
+    """The weaker conditions on other letters. One such as n != 0 adds to a range, and is none."""
+    ranges = (node for node in stronger if getattr(node, "operators", ()) != ("!=",))
+    covered = {tree.free_symbols(node) for node in ranges} - {frozenset({"eps"})}
+    return [node for node in weaker if tree.free_symbols(node) not in covered]
+
+
+def consistent(kept: Sequence[Node], candidates: Iterable[Node]) -> list[Node]:
+    """The candidates, in turn, that are new and that contradict nothing before them."""
+    added: list[Node] = []
+    facts = known_constraints(map(_closed, kept))
+    for node in dict.fromkeys(candidates):
+        more = facts + known_constraints([_closed(node)])
+        if node not in kept and not linear.is_empty(more):
+            added.append(node)
+            facts = more
+    return added
+
+
+def _closed(node: Node) -> Node:
+    """`0 < p < 1` as `0 <= p <= 1`: where no letter is a count, it is no contradiction."""
+    stems = set(map(stem_of, tree.free_symbols(node)))
+    if not (isinstance(node, tree.Compare) and stems and stems.isdisjoint(COUNT_LETTERS)):
+        return node
+    return replace(node, operators=tuple(_WEAK.get(each, each) for each in node.operators))

@@ -1,0 +1,154 @@
+"""The words around a formula must neither hide a misprint nor raise a false alarm."""
+
+from pathlib import Path
+
+import pytest
+
+SQUARES = r"\[ \sum_{i=0}^n {n \choose i}^2 = 2^n \]"  # true only for n = 0 and n = 1
+ALTERNATING = r"\[ \sum_{i=0}^n (-1)^i C_n^i = 0 \]"  # false only for n = 0
+ROW = r"\[ \sum_{i=0}^r C_n^i = 2^n \]"  # true for r >= n
+ABSORPTION = r"\[ r C_n^r = n C_{n-1}^r \]"  # true for r > n, where it says 0 = 0
+SINGLE = r"H_L^{\ell,m}(\tfrac\ell L (m - \eps k))"
+TRUE = r"\sum_{i=0}^n C_n^i = 2^n"
+
+
+def theorem(text):
+    return rf"\begin{{theorem}} {text} \end{{theorem}}"
+
+
+def proof(text):
+    return theorem(r"Let $n \ge 0$.") + rf"\begin{{proof}} {text} \end{{proof}}"
+
+
+@pytest.fixture
+def decided(paper):
+    """The outcome of the last formula of a text."""
+    return lambda body: [*paper(body).values()][-1].decide(10)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        theorem(rf"Let $n \ge 0$. Unless $n = 0$, {SQUARES}"),
+        theorem(rf"Let $n \ge 0$; the case $n = 0$ is allowed. Then {SQUARES}"),
+        theorem(rf"Let $n \ge 0$. In contrast to the case $n = 1$, we have {SQUARES}"),
+        theorem(rf"For $n \ge 0$ (for example, $n = 1$) one has {SQUARES}"),
+        theorem(rf"For $n \ge 0$, {SQUARES} which for $n = 1$ reduces to a triviality."),
+        theorem(rf"For $n \ge 0$, {SQUARES} with equality if $n = 1$."),
+        theorem(rf"Let $n \ge 0$\footnote{{For $n = 1$ this is known.}}. Then {SQUARES}"),
+        theorem(rf"Let $n \ge 0$. If $n \le 1$, the sum is small. Otherwise {SQUARES}"),
+        theorem(rf"Let $n \ge 0$. For $n = 1$ the sum is $2$, and for larger $n$ {SQUARES}"),
+        theorem(r"Let $n \ge 0$. If $n = 0$, then \[ C_n^1 = 0. \]" + f"\nAlways {SQUARES}"),
+        theorem(rf"If $n = 0$ or $n = 2$, then {SQUARES}"),
+        theorem(rf"For $n, r \ge 1$, {ABSORPTION} where both sides vanish for $r > n$."),
+        theorem(rf"Let $n, r \ge 1$. Then {ABSORPTION} Both sides are zero when $r > n$."),
+        theorem(rf"При всех $n \ge 0$, за исключением $n = 0$, {SQUARES}"),
+        theorem(rf"Пусть $n \ge 0$ (в частности, возможно $n = 1$). Тогда {SQUARES}"),
+        theorem(rf"Пусть $n \ge 0$. Тогда {SQUARES} причём при $n = 0$ достигается равенство."),
+        proof(rf"The case $n = 1$ is trivial. Next, {SQUARES}"),
+        proof(rf"Suppose that $n = 0$. Then there is nothing to prove. In general, {SQUARES}"),
+        proof(rf"При $n = 0$ утверждение очевидно. Далее, {SQUARES}"),
+        r"Previous work has always assumed $n = 0$." + theorem(SQUARES),
+        theorem(rf"For a single classifier, \[ Q_\eps = {SINGLE} \le \frac{{m}}{{2L}}. \]"),
+        theorem(rf"For $n \ge 1$, \[ {TRUE} \] \[ {{}} + n. \]"),
+        theorem(rf"For $n \ge 1$, \[ {TRUE} + 1 \approx 2^n. \]"),
+        "From now on the method is pessimistic."
+        + theorem(rf"For the monotone chain, \[ Q_\eps = {SINGLE}. \]"),
+        theorem(
+            "Take a monotone chain. Unlike the optimistic method, the pessimistic one has"
+            rf"\[ Q_\eps = {SINGLE}. \]"
+        ),
+    ],
+)
+def test_a_misprint_is_found(decided, body):
+    assert decided(body).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        theorem(rf"The identity {ALTERNATING} holds for all $n \ge 0$ except $n = 0$."),
+        theorem(rf"Let $n \ge 0$. Apart from the trivial case $n = 0$, we have {ALTERNATING}"),
+        theorem(rf"Let $n \ge 0$. If $n = 0$, the sum is $1$. Otherwise, {ALTERNATING}"),
+        theorem(rf"При всех $n \ge 0$, кроме $n = 0$, {ALTERNATING}"),
+        theorem(rf"If $n = 0$ or $n = 1$, then {SQUARES}"),
+        theorem(rf"The following holds for $n = 1$. We have {SQUARES}"),
+        r"Throughout, $m$ and $n$ denote positive integers." + theorem(ALTERNATING),
+        proof(rf"\emph{{Case 1: $n = 1$.}} Here {SQUARES}"),
+        proof(rf"Случай 1. $n = 1$. Имеем {SQUARES}"),
+        theorem(r"For $n \ge 0$, \[ \sum_{i=0}^n (i + 1) C_n^i = 2^n \] \[ + n 2^{n-1}. \]"),
+    ],
+)
+def test_a_stated_condition_is_understood(decided, body):
+    verdict = decided(body)
+    assert (verdict.status, verdict.assumes) == ("proved", ())
+
+
+@pytest.mark.parametrize(
+    ("body", "assumption"),
+    [
+        (rf"\[ {TRUE} \]", "n >= 0"),
+        (theorem(rf"Let $n \ge 0$ be at least two. Then {ALTERNATING}"), "n >= 2"),
+        (theorem(rf"Пусть целое $n \ge 0$ отлично от нуля. Тогда {ALTERNATING}"), "n != 0"),
+        (theorem(rf"Let $n, r \ge 0$, where $r$ is not less than $n$. Then {ROW}"), "r >= n"),
+        (theorem(rf"Пусть $n, r \ge 0$ и $n$ не превосходит $r$. Тогда {ROW}"), "n <= r"),
+        (theorem(rf"For a monotone chain, \[ Q_\eps = {SINGLE}. \]"), "the optimistic method"),
+        (
+            theorem(rf"For the ladder, \[ Q_\eps = {SINGLE}. \]"),
+            "that this is the pessimistic single algorithm",
+        ),
+    ],
+)
+def test_what_a_proof_assumes_is_said(decided, body, assumption):
+    verdict = decided(body)
+    assert (verdict.status, verdict.assumes) == ("proved", (assumption,))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        theorem(rf"Let $n \ge 0$. Then, generalizing the known result for $n = 1$, {SQUARES}"),
+        theorem(rf"Let $n \ge 0$. Then {SQUARES} and for $n = 1$ we obtain the number $2$."),
+        theorem(rf"Let $n \ge 0$, and suppose we do not have $n = 0$. Then {SQUARES}"),
+        theorem(rf"Let $n, r \ge 0$, where $n$ lies between $0$ and $r$. Then {ROW}"),
+        theorem(rf"Let $n \ge 0$ be a triangular number. Then {SQUARES}"),
+        theorem(rf"Let $n \ge 0$. It is not true that {SQUARES}"),
+        theorem(rf"Let $n \ge 0$. Then {SQUARES} modulo $2$."),
+        theorem(rf"Let $n \ge 0$. If the sum is empty, it is $0$. Otherwise {ALTERNATING}"),
+        proof(rf"We argue by contradiction. Thus {SQUARES}"),
+    ],
+)
+def test_unclear_words_give_no_verdict(decided, body):
+    outcome = decided(body)
+    assert outcome.status == "skipped" and "it fails at" in outcome.reason
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\[ \sum_{i=0}^n C_n^i = \int_0^1 x \, dx = 2^n \]",
+        rf"\[ T_n = {TRUE} \]",
+        rf"\[ {TRUE} \approx 3^n \]",
+        rf"\[ {TRUE} \quad \text{{is odd}} \]",
+        rf"\[ {TRUE} = \] $3^n$.",
+        rf"\[ {TRUE} \] if and only if $n \ge 5$.",
+        rf"for a single classifier \[ Q_\eps = {SINGLE} \le \Phi(\eps) \]",
+        rf"for a single classifier \[ Q_\eps(A) = Q_\eps(B) = {SINGLE} \]",
+        rf"for a single classifier \[ Q_\eps = \sum_{{X \subset Y}} 1 = {SINGLE} \]",
+    ],
+)
+def test_a_formula_that_is_read_in_part_is_not_proved(decided, display):
+    verdict = decided(theorem(rf"Let $n \ge 0$. Then {display}"))
+    assert (verdict.status, verdict.certificate) == ("checked", None) and verdict.unread
+
+
+def test_every_form_of_output_shows_the_reservations(cli):
+    Path("a.tex").write_text(rf"\[ {TRUE} \]")
+    Path("b.tex").write_text(rf"For $n \ge 0$, \[ {TRUE} = \int x \]")
+    lines = cli("verify a.tex b.tex --report report.tex").out.splitlines()
+    assert {"a.tex:1: proved (assuming n >= 0)", "b.tex:1: checked (in part)"} <= set(lines)
+    assert lines[-1].endswith("1 proved (1 under an assumption), 1 checked (1 in part)")
+    assert r"\textsc{checked} (in part)" in Path("report.tex").read_text()
+    first, second = cli("verify a.tex b.tex --json").json["results"]
+    assert first["assumes"] == ["n >= 0"] and r"\int" in second["unread"]
+    assert [cli(f"verify {name}.tex --strict").code for name in "ab"] == [3, 3]
