@@ -16,7 +16,6 @@ import exactbounds as eb
 from exactbounds import parallel
 from exactbounds.cli.main import main
 from exactbounds.errors import InputError, UnfinishedError
-from exactbounds.laws.matrix.relaxation import upper_counts
 from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, open_executor
 from tests import corpus
 from tests.laws.matrix.matrices import real
@@ -34,7 +33,7 @@ def answers(executor):
     return (
         eb.overfitting(matrix, ell=ell, seconds=None, executor=executor).selection(),
         eb.enclose(matrix, ell, eps, width="0.2", seconds=None, executor=executor),
-        upper_counts(matrix, ell, effort=0, executor=executor).shares(None),
+        eb.bounds.rivals(matrix, ell, effort=0, executor=executor).contribution(-1),
         eb.sample(matrix, ell, splits=20_000, executor=executor).law.joint(),
     )
 

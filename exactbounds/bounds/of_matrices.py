@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 from gmpy2 import mpq
 
 from exactbounds.bounds.bound import Bound, SumOfTerms
+from exactbounds.bounds.classical import sc
 from exactbounds.bounds.clusters import Cluster, Clustering
 from exactbounds.bounds.sources import source_terms
 from exactbounds.exact.rationals import Numeric, rational
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.law import Algorithm
+from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.enclosure import Bracket
-from exactbounds.laws.matrix.relaxation import upper_counts
+from exactbounds.laws.matrix.relaxation import UpperCounts, upper_counts
 from exactbounds.matrices.error_matrix import ErrorMatrix, as_matrix
 from exactbounds.matrices.graph import Graph
 
@@ -119,16 +121,20 @@ class Rivals(Bound):
     def __init__(
         self, matrix: ErrorMatrix, ell: Numeric, effort: float, executor: Executor | None
     ) -> None:
+        self._contest = Contest.checked(matrix, ell, "pessimistic")
         errors = range(int(matrix.errors.min()), int(matrix.errors.max()) + 1)
-        super().__init__("rivals", Splits.checked(matrix.L, ell), errors)
-        self._counts = upper_counts(matrix, self.ell, effort=effort, executor=executor)
+        super().__init__("rivals", self._contest.splits, errors)
+        self._counts = upper_counts(self._contest, effort, executor)
+        self._choices: list[UpperCounts | Bound] = [self._counts]
+        if self._counts.outsiders:  # their terms do not fall as eps grows
+            self._choices.append(sc(matrix, ell))
 
     def tail(self, eps: mpq) -> mpq:
-        return self._counts.tail(eps)
+        return min(choice.tail(eps) for choice in self._choices)
 
     def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
-        return self._counts.shares(eps)
+        return min(self._choices, key=lambda choice: choice.tail(eps)).shares(eps)
 
     def bracket(self) -> Bracket:
         """Certain bounds on the pessimistic Q and its quantiles from both sides."""
-        return Bracket(self._counts.contest, self._counts)
+        return Bracket(self._contest, [self._counts])

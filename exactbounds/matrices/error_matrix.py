@@ -13,6 +13,7 @@ from exactbounds.errors import InputError, of_type
 
 Bits: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
 
 _MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas print a missing value
 

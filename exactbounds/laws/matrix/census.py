@@ -11,24 +11,21 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 from numpy.typing import NDArray
 
 from exactbounds.errors import UnfinishedError
-from exactbounds.laws.matrix.contest import Contest, TooWideError
+from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.counter.columns import (
     NANOSECONDS_PER_RIVAL,
     ColumnCount,
     count_columns,
     load,
-    residue_work,
     rounded_up,
 )
 from exactbounds.laws.matrix.counter.native import MAX_BYTES
 from exactbounds.laws.matrix.tally import Exact, Tally
 from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, or_threads
-
-MAX_CELLS = 20_000_000
 
 _PARTS = 64
 _TALLY_PARTS = 12
@@ -42,12 +39,10 @@ class Census:
     """For each column, the least of the upper counts found so far, cell by cell."""
 
     def __init__(self, contest: Contest, executor: Executor | None) -> None:
-        _check_size(contest)
         load()
         self.contest, self.executor = contest, executor
         self.counts: dict[int, ColumnCount] = {}
         self.work, self.lacks_memory = 0, False
-        self.least_work = residue_work(contest)
 
     @property
     def is_complete(self) -> bool:
@@ -100,12 +95,6 @@ class Census:
                     self.lacks_memory = True
                     deadline.expire()
         return finished == len(due)
-
-    def tighten(self, deadline: Deadline, is_enough: Callable[[], bool]) -> None:
-        """Make pass after pass, until that is enough or time or memory runs out."""
-        for tolerance in self.tolerances():
-            if not self.refine(tolerance, deadline) or is_enough():
-                return
 
     def spend(self, budget: float) -> None:
         """Make the first pass, and those after it that the work budget should cover.
@@ -184,7 +173,7 @@ def _lines(owner: int, ways: NDArray[Any]) -> Tally:
 def _exactly(ways: NDArray[Any]) -> Exact:
     if ways.dtype != float:
         return ways.astype(object)
-    return np.asarray(np.frompyfunc(mpq if (ways % 1).any() else int, 1, 1)(ways))
+    return np.asarray(np.frompyfunc(mpq if (ways % 1).any() else mpz, 1, 1)(ways))
 
 
 def _lesser(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
@@ -194,13 +183,3 @@ def _lesser(old: NDArray[Any], new: NDArray[Any]) -> NDArray[Any]:
     if object in (old.dtype, new.dtype):
         old, new = _exactly(old), _exactly(new)
     return np.asarray(np.minimum(old, new))
-
-
-def _check_size(contest: Contest) -> None:
-    pascals_triangle = contest.n * min(contest.n, contest.splits.k)
-    cells = int(contest.cells(contest.errors).sum()) + pascals_triangle
-    if cells > MAX_CELLS:
-        raise TooWideError(
-            f"{contest.D} algorithms that disagree on {contest.n} objects need a table of "
-            f"{cells:,} counts, past the limit of {MAX_CELLS:,}"
-        )

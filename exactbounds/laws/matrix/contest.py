@@ -9,10 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbounds.errors import UnfinishedError
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.law import checked_method
-from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers
+from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Integers, as_matrix
 
 LARGEST_DELTA = "largest-delta"
 
@@ -20,10 +19,6 @@ Words: TypeAlias = NDArray[np.uint64]
 """Sets of disputed rows, one to a line, with 64 rows to a word."""
 
 _CELLS_AT_ONCE = 1 << 18
-
-
-class TooWideError(UnfinishedError):
-    """The columns disagree on too many rows for the constraint counter."""
 
 
 def checked_matrix_method(method: object) -> str:
@@ -54,6 +49,20 @@ class Contest:
         order = np.argsort(lateness, kind="stable")
         common = int(matrix.errors[0] - errors[0])
         return cls(splits, method, matrix.core[order], np.array(matrix.positions)[order], common)
+
+    @classmethod
+    def checked(cls, matrix: Any, ell: object, method: object) -> Contest:
+        """From a user's arguments."""
+        matrix = as_matrix(matrix)
+        return cls.of(matrix, Splits.checked(matrix.L, ell), checked_matrix_method(method))
+
+    def among(self, kept: Integers) -> Contest:
+        """The contest of some of the columns, which are given in rising order."""
+        columns = self.columns[kept]
+        common = columns.all(axis=0)
+        core = columns[:, columns.any(axis=0) & ~common]
+        errors = self.common_errors + int(common.sum())
+        return Contest(self.splits, self.method, core, self.positions[kept], errors)
 
     @property
     def D(self) -> int:
@@ -95,15 +104,20 @@ class Contest:
         """slope m, for each column."""
         return self.errors * (self.splits.k if self.method == LARGEST_DELTA else self.splits.L)
 
+    @property
+    def table_size(self) -> int:
+        """How many counts the constraint counter keeps, with those of Pascal's triangle."""
+        return int(self.cells(self.errors).sum()) + self.n * min(self.n, self.splits.k)
+
     def cells(self, errors: Integers) -> Integers:
         """The size of the table of counts, for columns with so many disputed errors."""
         k = self.splits.k
         return np.asarray((np.minimum(errors, k) + 1) * (np.minimum(self.n - errors, k) + 1))
 
-    def margins(self, a: int) -> Integers:
-        """For each column b, the least e_a - e_b with which a does not lose to b."""
-        loses_ties = (np.arange(self.D) < a) & (not self.shares_ties)
-        return np.asarray(-((self.handicaps - self.handicaps[a] - loses_ties) // self.splits.L))
+    def margins(self, a: int | Integers, b: Integers) -> Integers:
+        """The least e_a - e_b with which column a does not lose to column b; both broadcast."""
+        loses_ties = (b < a) & (not self.shares_ties)
+        return np.asarray(-((self.handicaps[b] - self.handicaps[a] - loses_ties) // self.splits.L))
 
     def winners(self, control: Words) -> tuple[Integers, Integers, Integers]:
         """The winners on many splits, each given by its disputed control rows.

@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from operator import mul
+from itertools import groupby
+from operator import itemgetter, mul
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from gmpy2 import mpq, mpz
 
-from exactbounds.errors import InputError
+from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
-from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
-from exactbounds.laws.matrix.contest import Contest, TooWideError, checked_matrix_method
+from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.relaxation import UpperCounts
 from exactbounds.laws.matrix.routes import easy_tally, start_census
+from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
-from exactbounds.matrices.error_matrix import as_matrix
 from exactbounds.parallel import Deadline
 from exactbounds.printing.decimals import decimal
 from exactbounds.time_limit import checked_seconds
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from exactbounds.laws.matrix.census import Census
 
 ENCLOSE_SECONDS = 30
 
@@ -48,22 +47,16 @@ class Enclosure(NamedTuple):
 
 
 class Bracket:
-    """Certain bounds on Q at every eps, and on the quantiles of delta.
+    """Certain bounds on Q at every eps, and on the quantiles of delta."""
 
-    The counter gives an upper count for each line of a tally. The true counts of the placements
-    with c disputed rows in control add up to C(n, c). So Q is largest if these C(n, c) fill the
-    lines that overfit most often, and least if they fill the lines that overfit least often.
-    """
-
-    def __init__(self, contest: Contest, spread: Spread | None) -> None:
-        self.splits, self.method, self._n = contest.splits, contest.method, contest.n
+    def __init__(self, contest: Contest, counts: Iterable[UpperCounts]) -> None:
+        self.splits, self.method, self._counts = contest.splits, contest.method, list(counts)
         self._layers = Counter(sorted((contest.errors + contest.common_errors).tolist()))
-        self._spread = spread
 
     @property
     def is_exact(self) -> bool:
         """Whether the upper counts are the true ones."""
-        return self._spread is not None and self._spread.tail(mpq(-1)) == 1
+        return any(counts.tail(mpq(-1)) == 1 for counts in self._counts)
 
     def Q(self, eps: Numeric) -> Enclosure:
         """Bounds on P[delta >= eps]."""
@@ -78,10 +71,10 @@ class Bracket:
 
     def _tails(self, eps: mpq) -> tuple[mpq, mpq]:
         low, high = self._from_single_columns(eps)
-        if self._spread is None:
-            return low, high
-        counted = self._from_counts(self._spread, eps)
-        return max(low, counted[0]), min(high, counted[1])
+        for counts in self._counts:
+            least, most = _extremes(counts.spread, eps)
+            low, high = max(low, least), min(high, most + counts.left_out)
+        return low, high
 
     def _from_single_columns(self, eps: mpq) -> tuple[mpq, mpq]:
         """The chosen column overfits whenever the best one does, and only if some column does."""
@@ -89,15 +82,6 @@ class Bracket:
         tails = [walker.at(*self.splits, m, self.splits.threshold(m, eps)) for m in self._layers]
         union = sum(map(mul, tails, self._layers.values()))
         return mpq(tails[0], total), mpq(min(union, total), total)
-
-    def _from_counts(self, spread: Spread, eps: mpq) -> tuple[mpq, mpq]:
-        rows, ways, overfitted = spread.overfitting(eps)
-        low = high = mpq(0)
-        for c in np.unique(rows).tolist():
-            falling = list(zip(overfitted[rows == c], ways[rows == c], strict=True))
-            low += _filled(reversed(falling), binomial(self._n, c))
-            high += _filled(falling, binomial(self._n, c))
-        return low / spread.total, high / spread.total
 
 
 def enclose(
@@ -153,29 +137,80 @@ def bracket(
     >>> bracket([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2).quantile("1/2")
     Enclosure(low=Fraction(1, 2), high=Fraction(1, 2))
     """
-    matrix, limit = as_matrix(matrix), checked_seconds(seconds)
-    contest = Contest.of(matrix, Splits.checked(matrix.L, ell), checked_matrix_method(method))
-    summing = _SECONDS_PER_CELL * int(contest.cells(np.unique(contest.errors)).sum())
-    deadline = Deadline(limit - min(limit / 2, 0.3 + summing))  # the last sums take time too
-    census = None
-    with suppress(KeyboardInterrupt, TooWideError):
-        if tally := easy_tally(contest, min(limit, ENCLOSE_SECONDS) / 2, executor):
-            return Bracket(contest, Spread(contest, tally))
-        census = start_census(contest, executor, deadline)
-        census.tighten(deadline, lambda: bool(until and until(_found(contest, census))))
-    return _found(contest, census)
+    whole, deadline = Contest.checked(matrix, ell, method), Deadline(checked_seconds(seconds))
+    latest: dict[Shortlist, UpperCounts] = {}
+    with suppress(KeyboardInterrupt, UnfinishedError):
+        for shortlist, counts in _narrowing(whole, executor, deadline):
+            latest[shortlist] = counts
+            if until and until(Bracket(whole, latest.values())):
+                break
+    return Bracket(whole, latest.values())
 
 
-def _found(contest: Contest, census: Census | None) -> Bracket:
-    if census and census.is_complete:
-        return Bracket(contest, Spread(contest, census.pooled_tally()))
-    return Bracket(contest, None)
+def _narrowing(
+    whole: Contest, executor: Executor | None, deadline: Deadline
+) -> Iterator[tuple[Shortlist, UpperCounts]]:
+    """Ever closer counts. A shortlist is lengthened once its outsiders are the larger doubt."""
+    if counts := _easy(Shortlist(whole), executor, deadline):
+        yield Shortlist(whole), counts
+        return
+    for shortlist in shortlists(whole):
+        deadline.check()
+        easy = shortlist.aim and _easy(shortlist, executor, deadline)
+        for counts in [easy] if easy else _passes(shortlist, executor, deadline):
+            yield shortlist, counts
+            if counts.left_out and counts.excess < counts.left_out:
+                break
+        else:
+            return
+
+
+def _easy(
+    shortlist: Shortlist, executor: Executor | None, deadline: Deadline
+) -> UpperCounts | None:
+    tally = easy_tally(shortlist.contest, min(deadline.left, ENCLOSE_SECONDS) / 2, executor)
+    return tally and UpperCounts(shortlist, tally)
+
+
+def _passes(
+    shortlist: Shortlist, executor: Executor | None, deadline: Deadline
+) -> Iterator[UpperCounts]:
+    """The counts after each pass of the counter, also after one that was cut short."""
+    contest = shortlist.contest
+    census = start_census(contest, executor, deadline)
+    summing = 0.3 + _SECONDS_PER_CELL * int(contest.cells(np.unique(contest.errors)).sum())
+    counting = Deadline(max(deadline.left / 2, deadline.left - summing))
+    for tolerance in census.tolerances():
+        finished = False
+        with suppress(KeyboardInterrupt):
+            finished = census.refine(tolerance, counting)
+        if not finished:
+            deadline.expire()
+        if census.is_complete:
+            yield UpperCounts(shortlist, census.pooled_tally())
+        deadline.check()
+
+
+def _extremes(spread: Spread, eps: mpq) -> tuple[mpq, mpq]:
+    """The least and the largest Q that upper counts allow.
+
+    The true counts of the placements with c disputed rows in control add up to C(n, c). So Q is
+    largest if these fill the lines that overfit most often, and least if they fill the others.
+    """
+    rows, ways, overfitted = spread.overfitting(eps)
+    low = high = mpq(0)
+    for c, lines in groupby(zip(rows.tolist(), overfitted, ways, strict=True), itemgetter(0)):
+        falling = [line[1:] for line in lines]
+        low += _filled(reversed(falling), binomial(spread.contest.n, c))
+        high += _filled(falling, binomial(spread.contest.n, c))
+    return low / spread.total, high / spread.total
 
 
 def _filled(lines: Iterable[tuple[Any, Any]], placements: mpz) -> mpq:
     """The sum of value times amount, when `placements` fill lines (value, capacity) in turn."""
     total = 0
     for value, capacity in lines:
-        amount = min(capacity, placements)
-        total, placements = total + value * amount, placements - amount
+        if capacity >= placements:
+            return mpq(total + value * placements)
+        total, placements = total + value * capacity, placements - capacity
     return mpq(total)

@@ -10,8 +10,7 @@ from gmpy2 import mpq
 
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
-from exactbounds.exact.splits import Splits
-from exactbounds.laws.matrix.contest import Contest, checked_matrix_method, packed
+from exactbounds.laws.matrix.contest import Contest, packed
 from exactbounds.laws.matrix.routes import EXACT_SECONDS, exact_tally
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.matrices.symmetry import Symmetry
@@ -48,7 +47,7 @@ def Q_by_split_orbits(
     >>> Q_by_split_orbits([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2, eps="1/2")
     Fraction(5, 6)
     """
-    symmetry, contest = _prepared(matrix, ell, checked_matrix_method(method))
+    symmetry, contest = _prepared(matrix, ell, method)
     matrix, splits, threshold = symmetry.matrix, contest.splits, rational(eps, "eps")
     errors = matrix.errors[contest.positions]
     most_train = np.array(
@@ -69,4 +68,4 @@ def Q_by_split_orbits(
 
 def _prepared(matrix: Any, ell: object, method: str) -> tuple[Symmetry, Contest]:
     symmetry = matrix if isinstance(matrix, Symmetry) else Symmetry(matrix)
-    return symmetry, Contest.of(symmetry.matrix, Splits.checked(symmetry.matrix.L, ell), method)
+    return symmetry, Contest.checked(symmetry.matrix, ell, method)

@@ -3,60 +3,92 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import ceil, inf
-from typing import TYPE_CHECKING, Any
+from math import inf
+from typing import TYPE_CHECKING
 
-from exactbounds.errors import InputError
+from gmpy2 import mpq
+
+from exactbounds.errors import InputError, UnfinishedError
+from exactbounds.exact.binomials import binomial_bits
 from exactbounds.exact.rationals import rational
-from exactbounds.exact.splits import Splits
-from exactbounds.laws.matrix.contest import Contest, TooWideError
-from exactbounds.laws.matrix.routes import QUICK_WORK, exact_tally, quick_tally, start_census
+from exactbounds.laws.law import Algorithm
+from exactbounds.laws.matrix import routes
+from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Tally
-from exactbounds.matrices.error_matrix import as_matrix
 from exactbounds.parallel import Deadline
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+MAX_COUNT_BITS = 996  # a longer count is no float, and takes a pass for every 26 bits
+
 _WORK_PER_EFFORT = 1e10  # nanoseconds as estimated
+_SMALL_TABLE = 2_000_000
+_MODEST_AIM = 3e-3  # to get below it, the table may not grow past a small one
 
 
-class UpperCounts(Spread):
-    """Counts that are at least the true ones for every column, error count and split size."""
+class UpperCounts:
+    """Counts of a shortlist that are at least the true ones, and the chances of its outsiders."""
 
-    def __init__(
-        self, contest: Contest, tally: Tally | list[Callable[[], Tally]], is_exact: bool
-    ) -> None:
-        super().__init__(contest, tally)
-        self.is_exact = is_exact
+    def __init__(self, shortlist: Shortlist, tally: Tally | list[Callable[[], Tally]]) -> None:
+        self.spread, self.outsiders = Spread(shortlist.contest, tally), shortlist.outsiders
+        self.left_out = sum(self.outsiders.values(), mpq(0))
+
+    @property
+    def excess(self) -> mpq:
+        """By how much the counts of the shortlist add up to more than all the splits."""
+        return self.spread.tail(mpq(-1)) - 1
+
+    def tail(self, eps: mpq) -> mpq:
+        """At least P[delta >= eps]."""
+        return self.spread.tail(eps) + self.left_out
+
+    def shares(self, eps: mpq | None) -> dict[Algorithm, mpq]:
+        """Each column's part of `tail`, by its position."""
+        return dict(sorted((self.spread.shares(eps) | self.outsiders).items()))
 
 
-def upper_counts(
-    matrix: Any, ell: object, *, effort: object = 1, executor: Executor | None = None
-) -> UpperCounts:
-    """Count for each column the splits on which it beats some of its rivals (pessimistic method).
+def upper_counts(whole: Contest, effort: object, executor: Executor | None = None) -> UpperCounts:
+    """Count for each column the splits on which it beats some of its rivals.
 
     With effort 0 these are the rivals that force objects into training or control, and a few that
     differ from it on disjoint sets. More effort never gives more, and infinite effort is exact.
-
-    >>> from gmpy2 import mpq
-    >>> upper_counts([[0, 1], [1, 0], [0, 0], [0, 0]], ell=2).tail(mpq(1, 2))
-    mpq(5,6)
     """
-    matrix = as_matrix(matrix)
-    contest = Contest.of(matrix, Splits.checked(matrix.L, ell), "pessimistic")
     if effort == inf:
-        return UpperCounts(contest, exact_tally(contest, inf, executor), True)
+        return UpperCounts(Shortlist(whole), routes.exact_tally(whole, inf, executor))
     if (budget := float(min(rational(effort, "effort"), 10**9)) * _WORK_PER_EFFORT) < 0:
         raise InputError(f"the effort must not be negative, but it is {effort}")
-    if tally := quick_tally(contest, min(budget, QUICK_WORK)):
-        return UpperCounts(contest, tally, True)
-    census = start_census(contest, executor, Deadline(inf))
-    if census.least_work > max(budget, _WORK_PER_EFFORT):
-        raise TooWideError(
-            f"{contest.D} algorithms that disagree on {contest.n} objects need an effort of "
-            f"{ceil(census.least_work / _WORK_PER_EFFORT)} or more"
-        )
+    if tally := routes.quick_tally(whole, min(budget, routes.QUICK_WORK)):
+        return UpperCounts(Shortlist(whole), tally)
+    shortlist = _affordable(whole)
+    contest = shortlist.contest
+    if shortlist.aim and (tally := routes.quick_tally(contest, min(budget, routes.QUICK_WORK))):
+        return UpperCounts(shortlist, tally)
+    census = routes.start_census(contest, executor, Deadline(inf))
     census.spend(budget)
-    return UpperCounts(contest, census.tally_in_parts(), census.is_exact)
+    return UpperCounts(shortlist, census.tally_in_parts())
+
+
+def _affordable(whole: Contest) -> Shortlist:
+    """The columns to count. The effort has no say in this, so more of it never gives more."""
+    if _fits(whole, _SMALL_TABLE):
+        return Shortlist(whole)
+    chosen = None
+    for shortlist in shortlists(whole):
+        is_good = chosen is not None and chosen.aim <= _MODEST_AIM
+        if not _fits(shortlist.contest, _SMALL_TABLE if is_good else routes.MAX_CELLS):
+            break
+        chosen = shortlist
+    if chosen is None:
+        raise UnfinishedError(
+            "the algorithms that may well be chosen disagree on too many objects to count; "
+            "`sample` gives an estimate"
+        )
+    return chosen
+
+
+def _fits(contest: Contest, cells: int) -> bool:
+    longest = binomial_bits(contest.n, min(contest.n // 2, contest.splits.k))
+    return contest.table_size <= min(cells, routes.MAX_CELLS) and longest <= MAX_COUNT_BITS

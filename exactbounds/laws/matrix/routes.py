@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from exactbounds.laws.matrix.census import Census
 
 EXACT_SECONDS = 60
+MAX_CELLS = 20_000_000
 QUICK_WORK = 2e9  # nanoseconds as estimated; a matrix that needs less never loads the compiler
 
 _INSTANT_WORK = 1e7
@@ -68,6 +69,11 @@ def easy_tally(contest: Contest, seconds: float, executor: Executor | None) -> T
 
 def start_census(contest: Contest, executor: Executor | None, deadline: Deadline) -> Census:
     """Load the constraint counter, which is not held against the deadline."""
+    if contest.table_size > MAX_CELLS:
+        raise UnfinishedError(
+            f"{contest.D} algorithms that disagree on {contest.n} objects need a table of "
+            f"{contest.table_size:,} counts, past the limit of {MAX_CELLS:,}"
+        )
     with deadline.paused():
         from exactbounds.laws.matrix.census import Census
 

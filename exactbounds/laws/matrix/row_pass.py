@@ -38,7 +38,7 @@ def pass_over_rows(contest: Contest, budget: float) -> Tally | None:
     classes, sizes = _ordered_classes(contest.columns.T)
     errs = contest.columns.astype(np.int64)
     # A column that cannot lead another by this much in control errors is beaten.
-    needs = np.array([contest.margins(a) for a in range(D)]) - errs @ (1 - errs).T
+    needs = contest.margins(np.arange(D)[:, None], np.arange(D)) - errs @ (1 - errs).T
     zero = np.zeros(1, np.int64)
     progress = _Progress(np.zeros((1, D), np.int64), Tally(zero, zero, zero, np.ones(1, object)))
     placed = 0

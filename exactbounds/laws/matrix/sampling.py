@@ -13,8 +13,7 @@ from gmpy2 import mpq
 
 from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.rationals import Numeric, fraction, integer, rational
-from exactbounds.exact.splits import Splits
-from exactbounds.laws.matrix.contest import Contest, Words, checked_matrix_method, packed
+from exactbounds.laws.matrix.contest import Contest, Words, packed
 from exactbounds.laws.matrix.outcomes import Outcome, OutcomeLaw
 from exactbounds.laws.matrix.own_method import OwnMethod
 from exactbounds.laws.matrix.tally import frequencies
@@ -124,9 +123,9 @@ def sample(
         own = OwnMethod.of(matrix, ell, method)
         sizes, name, columns, draw = own.splits, own.name, own.columns, partial(_draw_own, own)
     else:
-        matrix, name = as_matrix(matrix), checked_matrix_method(method)
-        sizes, columns = Splits.checked(matrix.L, ell), range(matrix.D)
-        draw = partial(_draw, Contest.of(matrix, sizes, name))
+        contest = Contest.checked(matrix := as_matrix(matrix), ell, method)
+        sizes, name, columns = contest.splits, contest.method, range(matrix.D)
+        draw = partial(_draw, contest)
     outcomes: Counter[Outcome] = Counter()
     for found in map_parts(draw, parts, executor, "Sampling"):
         outcomes.update(found)

@@ -12,7 +12,7 @@ from exactbounds.exact.binomials import binomial
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.law import Algorithm, Counts
 from exactbounds.laws.matrix.contest import Contest
-from exactbounds.laws.matrix.tally import Exact, Tally, grouped
+from exactbounds.laws.matrix.tally import Exact, Tally, exact_array, grouped
 from exactbounds.matrices.error_matrix import Integers
 
 
@@ -129,7 +129,7 @@ class Spread:
             code: known[code] if code in known else self._at_least(*divmod(code, base))
             for code in codes.tolist()
         }
-        return np.array([*self._known.values()], object)[lines]
+        return exact_array(self._known.values())[lines]
 
     def _at_least(self, c: int, g: int) -> mpz:
         """The extensions of a placement with c rows that have g or more common control errors."""
@@ -139,4 +139,4 @@ class Spread:
     def _terms(self, c: int) -> Exact:
         """Entry g counts the extensions with exactly g common errors in control."""
         most = min(self.contest.common_errors, self.contest.splits.k - c)
-        return -np.diff(np.array([self._at_least(c, g) for g in range(most + 2)], object))
+        return -np.diff(exact_array(self._at_least(c, g) for g in range(most + 2)))

@@ -39,6 +39,11 @@ class Tally(NamedTuple):
         return Tally(keys[0], keys[1], keys[2], ways)
 
 
+def exact_array(numbers: Iterable[Any]) -> Exact:
+    """The numbers as an array. `np.array` is far slower: it probes an mpz as a sequence of bits."""
+    return np.fromiter(numbers, object)
+
+
 def grouped(keys: tuple[Integers, ...], values: Exact) -> tuple[list[Integers], Exact]:
     """The distinct combinations of the keys, rising, and the sum of the values at each.
 

@@ -6,13 +6,11 @@ from itertools import pairwise
 from math import inf
 
 import pytest
-from gmpy2 import mpq
 
 import exactbounds as eb
 from exactbounds.errors import InputError
 from exactbounds.laws.matrix import enclosure
 from exactbounds.laws.matrix.census import Census
-from exactbounds.laws.matrix.relaxation import upper_counts
 from tests.laws.matrix.matrices import METHODS, random_columns, real, small_cases
 
 GRID = [Fraction(step, 6) for step in range(-7, 8)]
@@ -62,7 +60,7 @@ def test_with_no_time_the_best_column_alone_gives_a_bound():
 @pytest.mark.parametrize("method", METHODS)
 def test_a_matrix_too_wide_to_count_is_still_enclosed(method, monkeypatch):
     monkeypatch.setattr(enclosure, "easy_tally", lambda *_: None)
-    monkeypatch.setattr("exactbounds.laws.matrix.census.MAX_CELLS", 0)
+    monkeypatch.setattr("exactbounds.laws.matrix.routes.MAX_CELLS", -1)
     for columns, ell in small_cases(30, seed=12):
         matrix = eb.ErrorMatrix.from_columns(columns)
         law, found = eb.overfitting(matrix, ell, method), eb.bracket(matrix, ell, method=method)
@@ -86,17 +84,16 @@ def test_an_interrupted_run_returns_what_it_has(monkeypatch):
 
 def test_more_effort_never_gives_more_and_ends_exact():
     matrix, case = real("walk-liver-276-256")
-    eps = mpq(case["eps"])
-    bounds = [upper_counts(matrix, case["ell"], effort=e) for e in (0, 0.02, 0.04, 1, inf)]
-    shares = [bound.shares(eps) for bound in bounds]
+    bounds = [eb.bounds.rivals(matrix, case["ell"], effort=e) for e in (0, 0.02, 0.04, 1, inf)]
+    shares = [bound.contribution(case["eps"]) for bound in bounds]
     assert all(more[a] <= less[a] for less, more in pairwise(shares) for a in less)
-    assert bounds[0].tail(eps) > bounds[2].tail(eps)
-    assert bounds[-1].tail(eps) == sum(shares[-1].values()) == mpq(case["q"])
-    assert [bounds[0].is_exact, bounds[-1].is_exact] == [False, True]
+    assert bounds[0].Q(case["eps"]) > bounds[2].Q(case["eps"])
+    assert bounds[-1].Q(case["eps"]) == sum(shares[-1].values()) == Fraction(case["q"])
+    assert [bounds[0].bracket().is_exact, bounds[-1].bracket().is_exact] == [False, True]
 
 
 def test_bad_requests():
     with pytest.raises(InputError, match="width must not be negative"):
         eb.enclose([[0], [1]], ell=1, eps=0, width=-1)
     with pytest.raises(InputError, match="effort must not be negative"):
-        upper_counts([[0], [1]], 1, effort=-1)
+        eb.bounds.rivals([[0], [1]], 1, effort=-1)

@@ -84,7 +84,7 @@ def test_the_largest_delta_gives_the_probability_that_any_algorithm_overfits():
 
 def test_enumeration_takes_over_when_the_counter_cannot(monkeypatch):
     monkeypatch.setattr(routes, "QUICK_WORK", 0)
-    monkeypatch.setattr(census, "MAX_CELLS", 0)
+    monkeypatch.setattr(routes, "MAX_CELLS", 0)
     columns = random_columns(random.Random(1), 9, 8)
     law = eb.overfitting(eb.ErrorMatrix.from_columns(columns), ell=4)
     assert law.joint() == solve(columns, 4, "pessimistic")[0]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from math import comb, inf, lcm
+from math import inf, lcm
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.counter.native import announcing_compilation
-from exactbounds.laws.matrix.counter.polynomials import Floats, follow_plan
+from exactbounds.laws.matrix.counter.polynomials import follow_plan
 from exactbounds.laws.matrix.counter.search import write_plan
 from exactbounds.laws.matrix.counter.systems import WORDS
 from exactbounds.laws.matrix.tally import Exact
-from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.matrices.error_matrix import ErrorMatrix, Floats
 from exactbounds.parallel import Deadline, OutOfTimeError
 
 NANOSECONDS_PER_RIVAL = 100
@@ -66,15 +66,6 @@ def load() -> None:
         count_columns(contest, 0.0, Deadline(inf), [0])
 
 
-def residue_work(contest: Contest) -> float:
-    """The work that even the loosest pass needs, in nanoseconds, if counts can outgrow a float."""
-    largest = comb(contest.n, min(contest.n // 2, contest.splits.k))
-    if largest < _LARGE_FLOAT:
-        return 0.0
-    primes = largest.bit_length() / _MODULUS_BOUND.bit_length()
-    return int(contest.cells(contest.errors).sum()) * primes * _NANOSECONDS_PER_CELL
-
-
 def rounded_up(values: Floats, roundings: int) -> Floats:
     """At least the true values of floats that are sums and products of numbers >= 0.
 
@@ -92,8 +83,9 @@ class _Counter:
     def count(self, a: int) -> ColumnCount:
         contest, (L, ell) = self.contest, self.contest.splits
         ties, n, k = int(contest.shares_ties), contest.n, min(contest.n, L - ell)
+        margins = contest.margins(a, np.arange(contest.D))
         leaves, terms, factors, neglected, searching = write_plan(
-            self.lines, a, contest.margins(a), ties, n, ell / L, self.tolerance, self.stop
+            self.lines, a, margins, ties, n, ell / L, self.tolerance, self.stop
         )
         if neglected < 0:
             raise _AbandonedError

@@ -12,14 +12,11 @@ Coefficients are whole numbers held in floats. With a modulus below 2^26 no oper
 With modulus 0, nothing is subtracted, so nothing rounds unless a result reaches 2^53.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 from exactbounds.laws.matrix.counter.native import MAX_BYTES, Flag, compiled, helper
-
-Floats: TypeAlias = NDArray[np.float64]
+from exactbounds.matrices.error_matrix import Floats
 
 
 @compiled
