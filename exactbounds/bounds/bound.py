@@ -4,18 +4,17 @@ from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Self
+from typing import Generic, Self, SupportsFloat, TypeVar
 
 from gmpy2 import mpq, mpz
 
 from exactbounds.bounds.terms import Layer, Term
-from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits
+from exactbounds.exact.tails import PLAIN, SplitCounter
 from exactbounds.laws.law import Algorithm
 
-Part = tuple[Algorithm, Term, mpz | int]
-"""An algorithm or a cluster, its term, and how many algorithms share that key."""
+Kind = TypeVar("Kind", bound=Term)
 
 
 class Bound(ABC):
@@ -23,7 +22,7 @@ class Bound(ABC):
 
     def __init__(self, name: str, splits: Splits, errors: range | None = None) -> None:
         """`errors` holds the algorithms' numbers of errors, if the bound steps only at theirs."""
-        self.name, self.splits, self._errors = name, splits, errors
+        self.name, self.splits, self.errors = name, splits, errors
         self.L, self.ell = splits
 
     @abstractmethod
@@ -38,9 +37,13 @@ class Bound(ABC):
         """A number that P[delta >= eps] cannot exceed."""
         return fraction(self.tail(rational(eps, "eps")))
 
+    def estimate(self, eps: Numeric) -> SupportsFloat:
+        """Q(eps) closely enough for a figure, where that is quicker."""
+        return self.Q(eps)
+
     def quantile(self, p: Numeric) -> Fraction:
         """The largest eps with Q(eps) >= 1 - p. Then P[delta <= eps] > p."""
-        return fraction(self.splits.quantile(self.tail, p, self._errors))
+        return fraction(self.splits.quantile(self.tail, p, self.errors))
 
     def contribution(self, eps: Numeric) -> dict[Algorithm, Fraction]:
         """Each one's share of Q(eps), keyed by column, by a family's indices, or by cluster."""
@@ -50,50 +53,53 @@ class Bound(ABC):
         return f"<{self.name} bound, L = {self.L}, ell = {self.ell}>"
 
 
-class SumOfTerms(Bound):
-    """A bound that adds up counts of splits. `parts` lists the terms, and `counts` tallies them.
+class SumOfTerms(Bound, Generic[Kind]):
+    """A bound that adds up counts of splits, in the units of `counter`.
 
-    Only contributions go through `parts`, so a family may be far too large to list.
+    `counts` says how often each term occurs. `parts` lists each key of a contribution with its
+    term and its number of algorithms; nothing else needs it, so a family may be too large to list.
     """
 
     def __init__(
         self,
         name: str,
         splits: Splits,
-        counts: Mapping[Term, mpz | int],
-        parts: Callable[[], Iterable[Part]],
+        counts: Mapping[Kind, mpz | int],
+        parts: Callable[[], Iterable[tuple[Algorithm, Kind, mpz | int]]],
+        counter: SplitCounter = PLAIN,
     ) -> None:
         errors = [term.errors for term in counts]
         super().__init__(name, splits, range(min(errors), max(errors) + 1))
-        self._parts = parts
-        self._layers: dict[int, dict[Term, mpz | int]] = defaultdict(dict)
+        self.layers: dict[int, dict[Kind, mpz | int]] = defaultdict(dict)
         for term in sorted(counts, key=lambda term: term.place):
-            self._layers[term.errors][term] = counts[term]
+            self.layers[term.errors][term] = counts[term]
+        self._parts, self._counter, self._total = parts, counter, counter.splits(*splits)
         self._sums: dict[tuple[int, int], mpz] = {}
 
     @classmethod
-    def listed(cls, name: str, splits: Splits, terms: Iterable[tuple[Algorithm, Term]]) -> Self:
+    def listed(cls, name: str, splits: Splits, terms: Iterable[tuple[Algorithm, Kind]]) -> Self:
         """The bound with one term for each algorithm or cluster."""
         parts = [(key, term, 1) for key, term in terms]
         return cls(name, splits, Counter(term for _, term, _ in parts), lambda: parts)
 
     def tail(self, eps: mpq) -> mpq:
-        layers = Layer.at(self.splits, eps)
-        total = sum(self._sum(layers(errors)) for errors in self._layers)
-        return mpq(total, binomial(*self.splits))
+        return mpq(sum(map(self._sum, self._layers_at(eps))), self._total)
+
+    def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
+        values = {
+            term: mpq(term.count(layer), self._total)
+            for layer in self._layers_at(eps)
+            for term in self.layers[layer.errors]
+        }
+        return {key: values[term] * times for key, term, times in self._parts()}
+
+    def _layers_at(self, eps: mpq) -> Iterable[Layer]:
+        return map(Layer.at(self.splits, eps, self._counter), self.layers)
 
     def _sum(self, layer: Layer) -> mpz:
         """Nearby values of eps give most layers the same threshold, so the sums are kept."""
         key = (layer.errors, layer.threshold)
         if key not in self._sums:
-            terms = self._layers[layer.errors].items()
+            terms = self.layers[layer.errors].items()
             self._sums[key] = sum((term.count(layer) * times for term, times in terms), mpz(0))
         return self._sums[key]
-
-    def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
-        layers, total = Layer.at(self.splits, eps), binomial(*self.splits)
-        values: dict[Term, mpq] = {}
-        for errors, terms in self._layers.items():
-            layer = layers(errors)
-            values |= {term: mpq(term.count(layer), total) for term in terms}
-        return {key: values[term] * times for key, term, times in self._parts()}

@@ -15,10 +15,11 @@ from exactbounds.bounds.terms import Term
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.exact.rationals import Numeric, rational
-from exactbounds.exact.splits import Splits
+from exactbounds.exact.splits import Splits, checked_level
 from exactbounds.exact.vc import worst_tail
 from exactbounds.families.members import Members
 from exactbounds.families.model import Family, parameter_value
+from exactbounds.laws.counted.scale import scale_for
 from exactbounds.laws.law import Algorithm
 
 
@@ -64,7 +65,8 @@ def exponential(algorithms: Any, ell: Numeric) -> Exponential:
     >>> round(exponential(eb.family("monotone-chain", L=200, m=10, D=9), ell=100).Q("0.2"), 4)
     0.2747
     """
-    return Exponential(_Worst(algorithms, ell))
+    worst = _Worst(algorithms, ell)
+    return Exponential(worst.splits, worst.size)
 
 
 def _formula(name: str, algorithms: Any, ell: object) -> object:
@@ -83,8 +85,9 @@ def _summed(name: str, algorithms: Any, ell: object, neighbours: bool) -> Bound:
     if isinstance(algorithms, Family):
         members = algorithms.members
         splits = Splits.checked(algorithms.values["L"], ell)
-        parts = partial(indexed_terms, members, neighbours)
-        return SumOfTerms(name, splits, term_counts(members, neighbours), parts)
+        counts = term_counts(members, neighbours)
+        scale = scale_for(splits, 0, max(term.errors + term.u for term in counts))
+        return SumOfTerms(name, splits, counts, partial(indexed_terms, members, neighbours), scale)
     from exactbounds.matrices.graph import Graph
 
     graph = Graph(algorithms)
@@ -127,8 +130,8 @@ class Exponential:
 
     name = "exponential"
 
-    def __init__(self, worst: _Worst) -> None:
-        self.splits, self._factor = worst.splits, mpq(3, 2) * worst.size
+    def __init__(self, splits: Splits, algorithms: int) -> None:
+        self.splits, self._factor = splits, mpq(3, 2) * algorithms
         self.L, self.ell = self.splits
         if self.ell != self.splits.k:
             raise InputError(
@@ -142,9 +145,7 @@ class Exponential:
 
     def quantile(self, p: Numeric) -> float:
         """The eps at which the bound is 1 - p, for 0 < p < 1."""
-        level = 1 - rational(p, "p")
-        if not 0 < level < 1:
-            raise InputError(f"need 0 < p < 1, but p = {1 - level}")
+        level = 1 - checked_level(p)
         with context(precision=128):
             return _rounded_up(sqrt(log(self._factor / level) / self.ell))
 

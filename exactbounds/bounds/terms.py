@@ -13,6 +13,7 @@ from gmpy2 import mpq, mpz
 
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.splits import Splits
+from exactbounds.exact.tails import PLAIN, SplitCounter
 from exactbounds.exact.walker import TailWalker
 
 
@@ -25,9 +26,9 @@ class Layer:
         self._known: dict[tuple[int, int], mpz] = {}
 
     @staticmethod
-    def at(splits: Splits, eps: mpq) -> Callable[[int], Layer]:
+    def at(splits: Splits, eps: mpq, counter: SplitCounter = PLAIN) -> Callable[[int], Layer]:
         """The layers at this eps, by their number of errors. They share one walker."""
-        walker = TailWalker()
+        walker = TailWalker(counter)
 
         def layer(errors: int) -> Layer:
             threshold = min(max(splits.threshold(errors, eps), -1), errors)
@@ -109,29 +110,3 @@ class LeastTerm(Term):
 
     def count(self, layer: Layer) -> mpz:
         return min(sum(term.count(layer) for term in way) for way in (self.together, self.apart))
-
-
-@dataclass(frozen=True)
-class SourceTerm(Term):
-    """One algorithm a that must not lose to a source b, whichever b gives the least count.
-
-    A contest (p, lead) says that a errs on p objects where b does not, and has `lead` errors more
-    than b. So at least `lead` of the p objects must lie in control.
-    """
-
-    contests: tuple[tuple[int, int], ...] = ()
-
-    def count(self, layer: Layer) -> mpz:
-        counts = (self._at_least(lead, p, layer) for p, lead in self.contests)
-        return min(counts, default=layer.overfitting(self.u, 0))
-
-    def _at_least(self, lead: int, p: int, layer: Layer) -> mpz:
-        """Inclusion-exclusion for at least `lead` of p events."""
-        terms = (
-            (-1) ** (q - lead)
-            * binomial(q - 1, lead - 1)
-            * binomial(p, q)
-            * layer.overfitting(self.u, q)
-            for q in range(lead, min(p, layer.splits.k) + 1)
-        )
-        return sum(terms, mpz(0))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ Bits: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 
+_PAIRS_AT_ONCE = 1 << 22
 _MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas print a missing value
 
 
@@ -134,6 +135,13 @@ def bit_masks(lines: Bits) -> list[int]:
     """Each line of 0 and 1 as an int, whose bit x is the line's entry x."""
     packed = np.packbits(np.ascontiguousarray(lines), axis=1, bitorder="little")
     return [int.from_bytes(line.tobytes(), "little") for line in packed]
+
+
+def overlaps(lines: Bits, others: Bits) -> Iterator[Integers]:
+    """For each line, how many ones it shares with each of the others."""
+    weights, step = others.T.astype(np.float32), max(1, _PAIRS_AT_ONCE // len(others))
+    for start in range(0, len(lines), step):
+        yield from (lines[start : start + step] @ weights).astype(np.int64)
 
 
 def _bits(lines: Any, outer: str = "row", inner: str = "column") -> Bits:

@@ -78,7 +78,10 @@ def bounds_against_truth(
     """
     span = _span(bounds.values(), eps)
     splits = next(iter(bounds.values())).splits
-    curves = [Curve(_steps(bound.Q, splits, span), "steps", name) for name, bound in bounds.items()]
+    curves = [
+        Curve(_steps(getattr(bound, "estimate", bound.Q), splits, span), "steps", name)
+        for name, bound in bounds.items()
+    ]
     y_range = (1e-3, 10.0)
     if truth is not None and isinstance(truth.Q(0), tuple):
         low = _outline(_steps(lambda eps: truth.Q(eps).low, splits, span))

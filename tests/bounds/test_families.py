@@ -54,6 +54,22 @@ def test_sc_is_exact_on_a_net_far_too_large_to_list():
     assert eb.bounds.sc(net, 200).Q("0.1") == eb.overfitting(net, 200).Q("0.1")
 
 
+@pytest.mark.parametrize("ell", [3, 6 * 10**8, 10**9 - 2])
+def test_a_billion_objects_with_few_errors(ell):
+    chain = eb.family("monotone-chain", L=10**9, m=5, D=20)
+    law, sc, eps = eb.overfitting(chain, ell), eb.bounds.sc(chain, ell), Fraction(1, 10**9)
+    assert (sc.Q(eps), sc.quantile("0.9")) == (law.Q(eps), law.quantile("0.9"))
+    singles = [eb.overfitting(eb.family("single", L=10**9, m=m), ell) for m in range(5, 26)]
+    assert eb.bounds.union(chain, ell).Q(eps) == sum(single.Q(eps) for single in singles)
+
+
+@pytest.mark.parametrize(("blocks", "where", "parameters"), OWN)
+def test_the_short_denominator_of_a_large_sample_changes_nothing(blocks, where, parameters):
+    family = eb.Family(blocks, where).at(L=1500, **parameters)
+    direct, listed = (eb.bounds.sc(each, 700) for each in (family, family.matrix()))
+    assert all(direct.Q(Fraction(i, 900)) == listed.Q(Fraction(i, 900)) for i in range(-9, 9))
+
+
 def test_contributions_are_keyed_by_the_indices():
     bound = eb.bounds.sc(eb.family("monotone-chain", L=4, m=1, D=1), 2)
     assert bound.contribution(-1) == {(0,): Fraction(1, 2), (1,): Fraction(1, 2)}

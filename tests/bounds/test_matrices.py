@@ -3,6 +3,7 @@ import random
 from fractions import Fraction
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 import exactbounds as eb
@@ -135,6 +136,19 @@ def test_one_interface(name):
             assert bound.Q(eps) >= 1 - p > bound.Q(eps + Fraction(1, 1000))
         doubled = eb.ErrorMatrix.from_columns(A.columns() * 2)
         assert getattr(eb.bounds, name)(doubled, ell).Q("1/5") == bound.Q("1/5")
+
+
+def test_the_floats_of_es_are_close_and_leave_a_tie_to_exact_numbers():
+    rng = np.random.default_rng(0)
+    wide = rng.random((900, 12)) < np.linspace(0.2, 0.3, 12)
+    for A, ell in [*random_matrices(40, seed=11), (eb.ErrorMatrix(wide), 600)]:
+        bound = eb.bounds.es(A, ell)
+        for eps in (Fraction(step, 20) for step in range(-6, 14)):
+            Q = bound.Q(eps)
+            assert bound.estimate(eps) == pytest.approx(float(Q), rel=1e-13 * A.L, abs=1e-300)
+            if 0 < Q < 1:
+                assert bound.Q(bound.quantile(1 - Q)) == Q
+                assert bound.quantile(1 - Q - Q / 10**30) < eps
 
 
 def test_the_published_heuristic_failed_here():

@@ -1,0 +1,9 @@
+from .classical import exponential as exponential
+from .classical import sc as sc
+from .classical import union as union
+from .classical import vc as vc
+from .clusters import cluster as cluster
+from .clusters import cover as cover
+from .pac import pac_bayes as pac_bayes
+from .rivalry import rivals as rivals
+from .sources import es as es
