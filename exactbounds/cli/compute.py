@@ -53,7 +53,7 @@ def configure(parser: ArgumentParser) -> None:
     add_format_options(parser, "write a table (default: by the suffix of --output)")
     add("-o", "--output", metavar="FILE", help="write the table to a file")
     add("--plot", metavar="FILE", help="draw a figure: .pdf, .png, .svg or .tex")
-    add("--seconds", type=float, help="the time allowed for counting a matrix (default 60)")
+    add("--seconds", help="the time allowed for counting a matrix (default 60)")
     add_family_options(parser)
     add_matrix_options(parser)
     add_worker_options(parser)

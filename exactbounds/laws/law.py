@@ -154,9 +154,10 @@ class Law(ABC):
 
 def _as_fractions(shares: Mapping[Algorithm, mpq]) -> dict[Algorithm, Fraction]:
     """Symmetric algorithms share one number, which is converted once."""
-    distinct = {id(p): p for p in shares.values()}
+    items = list(shares.items())
+    distinct = {id(p): p for _, p in items}
     fractions = {label: fraction(p) for label, p in distinct.items()}
-    return {algorithm: fractions[id(p)] for algorithm, p in shares.items()}
+    return {algorithm: fractions[id(p)] for algorithm, p in items}
 
 
 def _degree(node: tree.Node) -> float:

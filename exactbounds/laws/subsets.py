@@ -21,8 +21,12 @@ from exactbounds.laws.law import Algorithm, Counts, Law
 
 MAX_STEPS = 50_000_000
 
+_LONG_BITS = 100_000  # with counts this long, a few tails cost less than the joint law
+
 _Members = Mapping[Algorithm, Sequence[int]]
 """For each key, on how many objects of each block its algorithms err: on any so many."""
+
+_Spreads = dict[Algorithm, fmpz_poly]
 
 
 def random_subset(algorithms: Any, n: Numeric, ell: Numeric, *, replace: bool = False) -> Law:
@@ -93,6 +97,9 @@ class _SubsetLaw(Law):
     def _draws(self, among: int) -> mpz:
         return mpz(among) ** self._n if self._replace else binomial(among, self._n)
 
+    def threshold_at(self, p: Numeric) -> mpq:
+        return self.splits.quantile(self.tail, p, [self.errors])
+
     def count(self) -> Counts:
         cells: dict[tuple[int, int], mpz] = defaultdict(mpz)
         for _, _, wins in self._cases():
@@ -112,23 +119,37 @@ class _SubsetLaw(Law):
                 )
         return shares
 
-    def _cases(self) -> Iterator[tuple[dict[Algorithm, fmpz_poly], fmpz_poly, dict[int, mpz]]]:
-        """For each class of splits: how many members have s training errors, as the coefficient
-        of x^s, by key and in all; and {s: the splits and draws on which the best drawn has s}.
-        """
-        spread, draws = cache(_spread), cache(self._draws)
-        for taken in self._trainings():
-            each = {
-                key: prod(map(spread, self._sizes, taken, errors), start=fmpz_poly([1]))
-                for key, errors in self._members.items()
-            }
-            everyone = sum(each.values(), fmpz_poly())
-            splits, left, wins = prod(map(binomial, self._sizes, taken)), int(self._size), {}
+    def tail(self, eps: mpq) -> mpq:
+        if self._total.bit_length() < _LONG_BITS:
+            return super().tail(eps)
+        most, missed = self.splits.threshold(self.errors, eps), mpz(0)
+        for splits, _, everyone in self._classes():
+            overfitting = sum(map(int, everyone.coeffs()[: max(0, most + 1)]))
+            missed += splits * self._draws(self._size - overfitting)
+        return 1 - mpq(missed, self._total)
+
+    def _cases(self) -> Iterator[tuple[_Spreads, fmpz_poly, dict[int, mpz]]]:
+        """`_classes`, with {s: the splits and draws on which the best drawn has s errors}."""
+        draws = cache(self._draws)
+        for splits, each, everyone in self._classes():
+            left, wins = int(self._size), {}
             for train, members in enumerate(map(int, everyone.coeffs())):
                 if members:
                     wins[train] = splits * (draws(left) - draws(left - members))
                     left -= members
             yield each, everyone, wins
+
+    def _classes(self) -> Iterator[tuple[mpz, _Spreads, fmpz_poly]]:
+        """For each class of splits: its size, and how many members have s training errors, as the
+        coefficient of x^s, by key and in all.
+        """
+        spread = cache(_spread)
+        for taken in self._trainings():
+            each = {
+                key: prod(map(spread, self._sizes, taken, errors), start=fmpz_poly([1]))
+                for key, errors in self._members.items()
+            }
+            yield prod(map(binomial, self._sizes, taken)), each, sum(each.values(), fmpz_poly())
 
     def _trainings(self) -> Iterator[list[int]]:
         """How many objects of each block are in training."""

@@ -6,7 +6,9 @@ import pytest
 
 import exactbounds as eb
 from exactbounds.errors import InputError, LimitError
+from exactbounds.laws import subsets
 from tests.cases import oracle
+from tests.laws.counted.judge import assert_has_joint_law
 
 FAMILIES = [
     eb.family("layer", L=4, m=2),
@@ -68,3 +70,12 @@ def test_refusals():
         eb.random_subset(FAMILIES[0], 7, 2)
     with pytest.raises(LimitError):
         eb.random_subset(FAMILIES[0], 10**15, 2, replace=True)
+
+
+@pytest.mark.parametrize("family", FAMILIES, ids=str)
+@pytest.mark.parametrize("replace", [False, True])
+def test_tails_of_long_counts_equal_the_sum_over_the_joint_law(family, replace, monkeypatch):
+    monkeypatch.setattr(subsets, "_LONG_BITS", 0)
+    for ell in (1, 2, 3):
+        law = eb.random_subset(family, min(2, family.size), ell, replace=replace)
+        assert_has_joint_law(law, law.joint())

@@ -119,9 +119,7 @@ class ConditionalLaw(CountedLaw[F]):
             return super().joint()
         # Each cell is one product of a long fraction and a short one, which is quick to reduce.
         joint = {}
-        masses = self.fixed.counts(self.fixed.values())
-        for (s, counts, total), count in zip(rows, masses, strict=True):
-            chance = mpq(count, self.fixed.total)
+        for (s, counts, total), chance in zip(rows, self.fixed.chances(), strict=True):
             for outcome in sorted(filter(counts.__getitem__, counts)):
                 cell = s, self.m - s + outcome.errors
                 joint[cell] = fraction(chance * mpq(counts[outcome], total))

@@ -3,7 +3,7 @@
 No method looks at them, so they only add a hypergeometric number s to the training errors.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from gmpy2 import divexact, mpq, mpz
@@ -80,6 +80,14 @@ class Marked:
     def counts(self, values: Iterable[int]) -> Iterable[mpz]:
         """P[s] out of `total`, for each of the values."""
         return self._own_scale.counts(self._roles[1], [(s, 0, 0) for s in values])
+
+    def chances(self) -> Iterator[mpq]:
+        """P[s] for each possible s. A short ratio keeps it in lowest terms without a long gcd."""
+        (L, ell), m = self.splits, self.m
+        chance = tails.mass(L, ell, m, self.low)
+        for s in self.values():
+            yield chance
+            chance *= mpq((m - s) * (ell - s), (s + 1) * (L - m - ell + s + 1))
 
     def weighted(self, values: range, weights: Sequence[Integer]) -> mpz:
         """The sum of weight * P[s] over the values, out of `total`."""
