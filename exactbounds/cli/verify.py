@@ -22,6 +22,7 @@ from exactbounds.referee.listing import result_json, result_text, summary
 from exactbounds.referee.running import decide_all, selected
 from exactbounds.referee.sources import bundled_statements, read_statements
 from exactbounds.referee.statement import JUDGED, Result, Statement, Unjudged
+from exactbounds.time_limit import checked_seconds
 
 _STATEMENTS_PER_PROCESS = 12  # fewer do not repay the start of a process
 _MOST_PROCESSES = 8
@@ -37,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     add("-v", "--verbose", action="store_true", help="show each claim and its domain")
     add("--strict", action="store_true", help="fail unless all but errata are proved as stated")
     add("--report", metavar="FILE", help="write the report as a LaTeX document")
-    add("--seconds", type=float, default=10, help="the prover's limit for a claim (default 10)")
+    add("--seconds", default=10, metavar="N", help="the prover's limit for a claim (default 10)")
     paper = parser.add_argument_group("reading a .tex file").add_argument
     paper("--only", metavar="FILE", help="report on one file that the root file includes")
     paper("--encoding", help="if the document declares none, or a wrong one")
@@ -46,8 +47,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    if not args.seconds > 0:
-        raise InputError(f"need --seconds > 0, but it is {args.seconds:g}")
+    seconds = checked_seconds(args.seconds)
     statements = _statements(args)
     if args.report:
         _check_report(args, statements)
@@ -57,7 +57,7 @@ def run(args: Namespace) -> Outcome:
         args.jobs = max(1, min(wanted, os.cpu_count() or 1))
     results = []
     with workers(args) as executor:
-        for result in decide_all(statements, args.seconds, executor):
+        for result in decide_all(statements, seconds, executor):
             results.append(result)
             if not args.json:
                 verbose = args.verbose or not result.statement.paper

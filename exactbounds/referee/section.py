@@ -5,19 +5,14 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 from numbers import Rational
 from typing import Any, TypeVar
 
-from exactbounds.claims import tree
-from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, unknown_name
-from exactbounds.families.catalogue import stated_values
-from exactbounds.families.model import Family
-from exactbounds.laws.derived.certifying import against_raw_count, raw_count
 from exactbounds.laws.generating.family_sets import FamilySets
 from exactbounds.prover.proving import prove
-from exactbounds.prover.verdict import Status, Verdict
+from exactbounds.prover.verdict import Verdict
+from exactbounds.referee.law_claims import derived_names, prove_about, subject_of
 from exactbounds.referee.notation import Notation
 from exactbounds.referee.statement import STATUSES, Statement, Unjudged
 
@@ -81,28 +76,23 @@ class Section:
         With a symbolic `law`, its domain is given too, and the claim may use the derived
         formulas `Q` or `Q(eps)`, `P(indices)`, `EOF` and `joint(train, control)`.
         """
-        notation = self._notation.extended(**_law_notation(law))
+        notation = self._notation.extended(**derived_names(law)) if law else self._notation
         stated = notation.read(claim)
-        shown = notation.expanded(stated, notation.formula_names)
         hypotheses = [notation.read(each) for each in (*self._given, *_listed(given))]
+        expects_proof = about.get("expect") != "checked"
 
         def decide(seconds: float) -> Verdict:
-            known = [*(law.domain if law else ()), *map(notation.expanded, hypotheses)]
-            domain = list(dict.fromkeys(known))
-            if about.get("expect") == "checked":
-                seconds = min(seconds, _HOPELESS_SECONDS)
-            elif law and self.show_proofs:  # a written proof should start from the count
-                counts = {name: partial(_from_count, law, name) for name in ("Q", "EOF")}
-                whole = notation.extended(**counts).expanded(stated)
-                if _quantities(shown, law) <= counts.keys() and (
-                    verdict := prove(whole, domain, seconds=seconds)
-                ):
-                    return verdict
-            verdict = prove(notation.expanded(stated), domain, seconds=seconds)
-            return _with_raw_counts(verdict, shown, law, seconds) if law else verdict
+            seconds = seconds if expects_proof else min(seconds, _HOPELESS_SECONDS)
+            if law:
+                from_count = expects_proof and self.show_proofs
+                return prove_about(
+                    law, stated, hypotheses, notation, seconds, from_count=from_count
+                )
+            domain = list(dict.fromkeys(map(notation.expanded, hypotheses)))
+            return prove(notation.expanded(stated), domain, seconds=seconds)
 
-        subject = f"{_family_name(law.family)}, by the {law.method} method" if law else ""
-        self._add(label, decide, about, shown=shown, subject=subject)
+        shown = notation.expanded(stated, notation.formula_names)
+        self._add(label, decide, about, shown=shown, subject=subject_of(law) if law else "")
 
     def verdict(self, label: str, decide: Callable[[float], Verdict], **about: str) -> None:
         """A statement that a function of the time limit decides, such as `sets.hypothesis`."""
@@ -168,58 +158,6 @@ class Section:
 
 def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
-
-
-def _quantities(claim: Node, law: Any) -> set[str]:
-    """The derived formulas that a claim uses."""
-    used = {part.name for part in tree.walk(claim) if isinstance(part, tree.Symbol | tree.Call)}
-    return used & _law_notation(law).keys()
-
-
-def _from_count(law: Any, quantity: str, eps: Node | None = None) -> Node:
-    return tree.substitute(raw_count(law.trees, quantity), {"eps": eps} if eps else {})
-
-
-def _with_raw_counts(verdict: Verdict, claim: Node, law: Any, seconds: float) -> Verdict:
-    """A proof about derived formulas stands only if they are proved equal to their raw counts."""
-    for quantity in sorted(_quantities(claim, law)) if verdict.status == "proved" else ():
-        step = against_raw_count(law.trees, quantity, seconds)
-        if step.status != "proved":
-            note = (
-                f"it holds for the derived {quantity}, which was not proved equal to its raw count"
-            )
-            status: Status = "checked" if step.status == "checked" else "unknown"
-            return Verdict(status, verdict.claim, verdict.given, checked=step.checked, note=note)
-    return verdict
-
-
-def _family_name(family: Family) -> str:
-    """Such as "the monotone net with h = 2"; a value that is the default goes unsaid."""
-    if family.name is None:
-        return f"the family {family}"
-    values = [f"${name} == {value}$" for name, value in stated_values(family).items()]
-    name = "one algorithm" if family.name == "single" else f"the {family.name.replace('-', ' ')}"
-    return name + f" ({', '.join(values)})" * bool(values)
-
-
-def _law_notation(law: Any) -> dict[str, Callable[..., Node]]:
-    if law is None:
-        return {}
-    if not hasattr(law, "trees"):
-        raise InputError("law= takes the law of a family with at least one symbol left")
-
-    def at(formula: Node, names: Iterable[str], args: tuple[Node, ...]) -> Node:
-        names = list(names)
-        if len(names) != len(args):
-            raise InputError(f"expected values for {', '.join(names)}, found {len(args)}")
-        return tree.substitute(formula, dict(zip(names, args, strict=True)))
-
-    return {
-        "Q": law.trees.Q,
-        "EOF": law.trees.eof,
-        "P": lambda *args: at(law.trees.P(), law.indices, args),
-        "joint": lambda *args: at(law.trees.joint(), ["train", "control"], args),
-    }
 
 
 def _tried(words: str, cases: Iterable[Case], relation: str, on: str) -> Verdict:

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, permutations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exactbounds.errors import LimitError
+from exactbounds.laws.dispatch import overfitting
+from exactbounds.laws.generating.systems import find_generating_sets
 from exactbounds.matrices.error_matrix import ErrorMatrix
 
+if TYPE_CHECKING:
+    from exactbounds.laws.generating.matrix_sets import MatrixSets
+    from exactbounds.laws.law import Law
+
 MAX_OBJECTS = 5
+
+_KEPT = 2**13  # laws: enough for all cases with L <= 4 and four columns, under each method
 
 
 class SmallCase(NamedTuple):
@@ -31,11 +39,17 @@ class SmallCase(NamedTuple):
         return list(combinations(range(self.A.L), self.ell))
 
     @property
-    def thresholds(self) -> list[Fraction]:
+    def thresholds(self) -> tuple[Fraction, ...]:
         """Every value that delta can take. Between two of them Q does not change."""
-        ell, k = self.ell, self.A.L - self.ell
-        cells = ((s, c) for s in range(ell + 1) for c in range(k + 1))
-        return sorted({Fraction(c, k) - Fraction(s, ell) for s, c in cells})
+        return _thresholds(self.ell, self.A.L - self.ell)
+
+    def law(self, method: str = "pessimistic") -> Law:
+        """Its exact law, which is kept for the next statement."""
+        return _law(self, method)
+
+    def sets(self, method: str = "pessimistic") -> MatrixSets:
+        """A system of generating and prohibiting sets for it, which is kept too."""
+        return _sets(self, method)
 
     def n(self, a: int, objects: Iterable[int] | None = None) -> int:
         """The errors of column `a` on these objects, by default on all."""
@@ -55,6 +69,23 @@ class SmallCase(NamedTuple):
     def at(self, **more: object) -> dict[str, object]:
         """The case as a counterexample shows it."""
         return {"columns": " ".join(self.A.columns()), "ell": self.ell, **more}
+
+
+@cache
+def _thresholds(ell: int, k: int) -> tuple[Fraction, ...]:
+    cells = ((s, c) for s in range(ell + 1) for c in range(k + 1))
+    return tuple(sorted({Fraction(c, k) - Fraction(s, ell) for s, c in cells}))
+
+
+@lru_cache(_KEPT)
+def _law(case: SmallCase, method: str) -> Law:
+    law: Law = overfitting(case.A, case.ell, method)
+    return law
+
+
+@lru_cache(_KEPT)
+def _sets(case: SmallCase, method: str) -> MatrixSets:
+    return find_generating_sets(case.A, case.ell, method)
 
 
 @cache

@@ -16,7 +16,6 @@ from exactbounds.errors import ExactboundsError, InputError, LimitError, Unfinis
 from exactbounds.prover.problem import Problem
 from exactbounds.prover.refuting.refuter import Refuter
 from exactbounds.prover.verdict import Verdict, domain_text, plain_point
-from exactbounds.referee.section import Section
 from exactbounds.referee.statement import BadStatementError, Statement, Unjudged
 
 MAX_CERTIFICATE_BYTES = 50_000_000
@@ -83,6 +82,8 @@ def _python_statements(path: Path) -> list[Statement]:
 
 @cache
 def _run(path: Path, version: int) -> list[Statement]:
+    from exactbounds.referee.section import Section
+
     sys.path.insert(0, str(path.parent))  # as under pytest, it may import its neighbours
     try:
         names = runpy.run_path(str(path))

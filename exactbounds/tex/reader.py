@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import Affine
+from exactbounds.claims.affine import Affine, linear_part
 from exactbounds.claims.text import MAX_DEPTH
 from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError
@@ -16,7 +16,7 @@ from exactbounds.exact.rationals import rational
 from exactbounds.tex import dots, folds, names, relations, vectors
 from exactbounds.tex.atoms import Atom, Atoms, has_relation, items, lone, written
 from exactbounds.tex.definitions import Definition, Glossary, glossary_of
-from exactbounds.tex.values import Value, constant, each, known_constraints
+from exactbounds.tex.values import Value, constant, each
 from exactbounds.tex.vocabulary import ABOUT_SETS, DOTS, FUNCTIONS, OF_SETS, TIMES
 
 MAX_STEPS = 200_000
@@ -72,7 +72,7 @@ class Reader:
 
     def assuming(self, conditions: Iterable[Node]) -> Reader:
         """The reader for a place where these relations hold."""
-        return replace(self, facts=(*self.facts, *known_constraints(conditions)))
+        return replace(self, facts=(*self.facts, *linear_part(conditions)))
 
     def deeper(self, work: int) -> Reader:
         """The reader one level further in, unless a limit is passed."""

@@ -1,7 +1,6 @@
 """A sum over the integer points that meet some conditions, as nested sums with limits."""
 
 from collections.abc import Iterable, Iterator
-from math import gcd
 
 from exactbounds.claims import linear, tree
 from exactbounds.claims.affine import Affine, as_affine
@@ -146,7 +145,7 @@ class Region:
 
     def _limit(self, forms: list[Affine], index: str, choose: str) -> Node:
         bounds = []
-        forms = [_reduced(form) for form in forms]
+        forms = [linear.tight(form) for form in forms]
         for form in forms:
             if any(not (form - other).terms and form.constant > other.constant for other in forms):
                 continue
@@ -160,13 +159,6 @@ class Region:
 
 def _bounding(forms: list[Affine], index: str, side: int) -> list[Affine]:
     return [form for form in forms if form.coefficient(index) * side > 0]
-
-
-def _reduced(form: Affine) -> Affine:
-    """The same constraint on integers, with no common factor in its slopes."""
-    divisor = gcd(*(slope for _, slope in form.terms))
-    slopes = {name: slope // divisor for name, slope in form.terms}
-    return Affine.build(slopes, form.constant // divisor)
 
 
 def _is_size(node: Node) -> bool:

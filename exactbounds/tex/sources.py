@@ -1,6 +1,5 @@
 """The files of one document: finding them and turning them into text."""
 
-import codecs
 import re
 from pathlib import Path
 
@@ -69,8 +68,7 @@ def read_text(path: Path, encoding: str, errors: str = "strict") -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise LimitError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes")
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-        return path.read_text(codec, errors)
+        return path.read_text(encoding, errors)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except LookupError:

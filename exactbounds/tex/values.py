@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from exactbounds.claims import tree
-from exactbounds.claims.affine import Affine, as_affine
+from exactbounds.claims.affine import Affine, as_affine, linear_rows
 from exactbounds.claims.tree import Node
 from exactbounds.tex.tokens import TexError
 
@@ -62,22 +62,13 @@ def extreme(name: str, nodes: Iterable[Node]) -> Node:
 
 def constraints(relation: Node) -> list[Affine] | None:
     """The relation as forms that are >= 0, or None if it is not linear in integers."""
+    integers = tree.free_symbols(relation) - tree.RATIONAL_SYMBOLS
     forms = []
     for part in tree.conjuncts(relation):
-        if not isinstance(part, tree.Compare) or part.operators == ("!=",):
+        if (rows := linear_rows(part, integers)) is None:
             return None
-        (left, right), (operator,) = part.sides, part.operators
-        if (form := as_affine(right - left)) is None or not is_integer(right - left):
-            return None
-        strict = operator in ("<", ">")
-        forms += [form - strict] * (operator[0] != ">") + [-form - strict] * (operator[0] != "<")
+        forms += rows
     return forms
-
-
-def known_constraints(relations: Iterable[Node]) -> list[Affine]:
-    """The linear consequences that can be read off the relations directly."""
-    parts = (part for relation in relations for part in tree.conjuncts(relation))
-    return [form for part in parts for form in constraints(part) or ()]
 
 
 def only_where(condition: Node, value: Node) -> Node:

@@ -55,7 +55,7 @@ def union_bound() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
         union = eb.bounds.union(case.A, case.ell)
         for method in "pessimistic", "optimistic", "randomized":
-            law = eb.overfitting(case.A, case.ell, method)
+            law = case.law(method)
             for eps in case.thresholds:
                 yield case.at(eps=eps, method=method), law.Q(eps), union.Q(eps)
 

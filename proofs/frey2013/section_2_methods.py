@@ -40,7 +40,7 @@ def optimistic_as_printed() -> eb.Cases:
 def optimistic() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
         deltas = [case.delta(min(case.minimisers(X), key=case.n), X) for X in case.splits]
-        law = eb.overfitting(case.A, case.ell, "optimistic")
+        law = case.law("optimistic")
         for eps in case.thresholds:
             yield case.at(eps=eps), Fraction(sum(d >= eps for d in deltas), len(deltas)), law.Q(eps)
 
@@ -54,8 +54,7 @@ def optimistic() -> eb.Cases:
 def order() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
         low, middle, high = (
-            eb.overfitting(case.A, case.ell, method)
-            for method in ("optimistic", "randomized", "pessimistic")
+            case.law(method) for method in ("optimistic", "randomized", "pessimistic")
         )
         for eps in case.thresholds:
             yield case.at(eps=eps), low.Q(eps), middle.Q(eps)

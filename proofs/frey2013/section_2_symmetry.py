@@ -86,7 +86,7 @@ def equal_errors() -> eb.Cases:
 )
 def by_algorithms() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        law, found = eb.overfitting(case.A, case.ell, "randomized"), list(algorithm_orbits(case.A))
+        law, found = case.law("randomized"), list(algorithm_orbits(case.A))
         for eps in case.thresholds:
             shares = law.contribution(eps)
             yield case.at(eps=eps), law.Q(eps), sum(len(o) * shares[o[0]] for o in found)
@@ -102,7 +102,7 @@ def by_algorithms() -> eb.Cases:
 )
 def by_splits() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        law, found = eb.overfitting(case.A, case.ell, "randomized"), orbits(case.splits, case.A)
+        law, found = case.law("randomized"), orbits(case.splits, case.A)
         for eps in case.thresholds:
             total = sum(len(orbit) * phi(case, orbit[0], eps) for orbit in found)
             yield case.at(eps=eps), law.Q(eps), total / len(case.splits)
@@ -129,7 +129,7 @@ def by_both(case: eb.SmallCase, eps: Fraction, on_a_minimiser: bool) -> Fraction
 )
 def both_as_printed() -> eb.Cases:
     case, eps = eb.SmallCase.of("01 10", ell=1), Fraction(1)
-    exact = eb.overfitting(case.A, 1, "randomized").Q(eps)
+    exact = case.law("randomized").Q(eps)
     yield case.at(eps=eps), exact, by_both(case, eps, on_a_minimiser=False)
 
 
@@ -140,6 +140,6 @@ def both_as_printed() -> eb.Cases:
 )
 def both() -> eb.Cases:
     for case in eb.small_cases(L=4, D=3):
-        law = eb.overfitting(case.A, case.ell, "randomized")
+        law = case.law("randomized")
         for eps in case.thresholds:
             yield case.at(eps=eps), law.Q(eps), by_both(case, eps, on_a_minimiser=True)

@@ -66,10 +66,10 @@ section.claim(
 def decomposition() -> eb.Cases:
     for case in eb.small_cases(L=4, D=3):
         first, *rest = case.A.columns()
-        whole = eb.overfitting(case.A, case.ell)
+        whole = case.law()
         for chosen in (c for size in range(len(rest)) for c in combinations(rest, size)):
             parts = [first, *chosen], [column for column in rest if column not in chosen]
-            laws = [eb.overfitting(eb.ErrorMatrix.from_columns(p), case.ell) for p in parts]
+            laws = [eb.SmallCase.of(" ".join(p), case.ell).law() for p in parts]
             for eps in case.thresholds:
                 yield case.at(eps=eps, parts=parts), whole.Q(eps), sum(law.Q(eps) for law in laws)
 
@@ -84,9 +84,9 @@ def cover() -> eb.Cases:
     for case in eb.small_cases(L=4, D=6):
         columns = case.A.columns()
         if len(columns) > 1 and len(set(map(case.n, case.A.masks))) == 1:
-            whole = eb.overfitting(case.A, case.ell)
+            whole = case.law()
             for part in combinations(columns, len(columns) - 1):
-                law = eb.overfitting(eb.ErrorMatrix.from_columns(part), case.ell)
+                law = eb.SmallCase.of(" ".join(part), case.ell).law()
                 for eps in case.thresholds:
                     yield case.at(eps=eps, part=part), law.Q(eps), whole.Q(eps)
 
@@ -100,5 +100,5 @@ def cover() -> eb.Cases:
 )
 def cover_across_layers() -> eb.Cases:
     cluster, whole = eb.SmallCase.of("110", ell=2), eb.SmallCase.of("110 000", ell=2)
-    values = (eb.overfitting(case.A, case.ell).Q("1/4") for case in (cluster, whole))
+    values = (case.law().Q("1/4") for case in (cluster, whole))
     yield whole.at(eps=Fraction(1, 4), cluster="110"), next(values), next(values)

@@ -31,8 +31,8 @@ section.let(
 )
 def randomized_sets() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        sets = eb.find_generating_sets(case.A, case.ell, "randomized")
-        law = eb.overfitting(case.A, case.ell, "randomized")
+        sets = case.sets("randomized")
+        law = case.law("randomized")
         for eps in case.thresholds if sets.is_simple else []:
             yield case.at(eps=eps), law.Q(eps), sets.Q(eps)
 

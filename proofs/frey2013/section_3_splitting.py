@@ -48,7 +48,7 @@ section.definition("Hypothesis, formula (4)", "This is Hypothesis 4.1 of Voronts
 )
 def generating_sets() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        found, exact = eb.find_generating_sets(case.A, case.ell), eb.overfitting(case.A, case.ell)
+        found, exact = case.sets(), case.law()
         if found.is_simple:
             yield case.at(), exact.selection(), found.P()
             yield from ((case.at(eps=eps), exact.Q(eps), found.Q(eps)) for eps in case.thresholds)
@@ -113,7 +113,7 @@ def sc(case: eb.SmallCase, eps: Fraction, inferiority: str, shifted: bool) -> Fr
 )
 def sc_as_printed() -> eb.Cases:
     case, eps = eb.SmallCase.of("000 001", ell=1), Fraction(1, 2)
-    yield case.at(eps=eps), eb.overfitting(case.A, 1).Q(eps), sc(case, eps, "edge", shifted=True)
+    yield case.at(eps=eps), case.law().Q(eps), sc(case, eps, "edge", shifted=True)
 
 
 @section.cases(
@@ -125,7 +125,7 @@ def sc_as_printed() -> eb.Cases:
 )
 def sc_bound() -> eb.Cases:
     for case in eb.small_cases(L=4, D=3):
-        exact = eb.overfitting(case.A, case.ell)
+        exact = case.law()
         for eps, inferiority in product(case.thresholds, ["edge", "order"]):
             bound = sc(case, eps, inferiority, shifted=False)
             yield case.at(eps=eps, inferiority=inferiority), exact.Q(eps), bound
@@ -161,7 +161,7 @@ section.claim(
 )
 def chance_of_choice() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        graph, chances = eb.Graph(case.A), eb.overfitting(case.A, case.ell).selection()
+        graph, chances = eb.Graph(case.A), case.law().selection()
         for a, u in graph.u.items():
             ways = eb.C(case.A.L - u - graph.q[a], case.ell - u)
             yield case.at(a=a), chances[a], Fraction(ways, len(case.splits))

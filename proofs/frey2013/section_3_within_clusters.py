@@ -80,7 +80,7 @@ def without_undefined_terms() -> eb.Cases:
     case, eps = eb.SmallCase.of("000 001", ell=2), Fraction(1, 2)
     graph, terms = eb.Graph(case.A), eb.bounds.cluster(case.A, 2, clusters=[]).contribution(eps)
     defined = [terms[a,] for a in graph.u if graph.u[a] < 2 and graph.q[a] < 1]
-    yield case.at(eps=eps), eb.overfitting(case.A, 2).Q(eps), sum(defined)
+    yield case.at(eps=eps), case.law().Q(eps), sum(defined)
 
 
 @section.cases(
@@ -93,7 +93,7 @@ def without_undefined_terms() -> eb.Cases:
 )
 def count_form() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        exact, layers = eb.overfitting(case.A, case.ell), eb.Graph(case.A).layers.values()
+        exact, layers = case.law(), eb.Graph(case.A).layers.values()
         pairs = [[list(pair)] for layer in layers for pair in combinations(layer, 2)]
         for clusters in list(layers), *pairs:
             bound = eb.bounds.cluster(case.A, case.ell, clusters=clusters)
@@ -120,7 +120,7 @@ def the_program() -> eb.Cases:
     u = max(eb.Graph(case.A).u.values())
     q = eb.Graph(eb.SmallCase.of("0001 0010 0011", ell=1).A).q[2]
     P_i = Fraction(eb.C(4 - u - q, 1 - u), eb.C(4, 1))
-    yield case.at(eps=eps), eb.overfitting(case.A, 1).Q(eps), P_i
+    yield case.at(eps=eps), case.law().Q(eps), P_i
 
 
 section.remark(

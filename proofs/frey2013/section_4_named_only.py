@@ -96,7 +96,7 @@ def blocks() -> eb.Cases:
                 a = max(case.minimisers(X), key=case.n)
                 ways = prod(eb.C(len(c), s) for c, s in zip(classes, drawn, strict=True))
                 law[case.n(a, X), case.n(a) - case.n(a, X)] += Fraction(ways, len(case.splits))
-        yield case.at(), dict(law), eb.overfitting(case.A, case.ell).joint()
+        yield case.at(), dict(law), case.law().joint()
 
 
 @section.cases(
@@ -109,7 +109,7 @@ def recurrent() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
         if len(eb.Graph(case.A).sources) == 1:
             sets = eb.find_generating_sets(case.A, case.ell, recurrent=True)
-            law = eb.overfitting(case.A, case.ell)
+            law = case.law()
             for eps in case.thresholds:
                 yield case.at(eps=eps), sets.Q(eps), law.Q(eps)
 
@@ -143,7 +143,7 @@ section.remark(
 def mean_Q(L: int, ell: int, m: int, n: int, eps: Fraction) -> Fraction:
     """The mean of Q over all sets of n columns with m errors."""
     layer = eb.family("layer", L=L, m=m).matrix().columns()
-    laws = [eb.overfitting(eb.ErrorMatrix.from_columns(A), ell) for A in combinations(layer, n)]
+    laws = [eb.SmallCase.of(" ".join(A), ell).law() for A in combinations(layer, n)]
     return sum((law.Q(eps) for law in laws), Fraction(0)) / len(laws)
 
 

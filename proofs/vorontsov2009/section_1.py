@@ -24,5 +24,5 @@ section.definition(
 )
 def returned_vectors() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        chances = eb.overfitting(case.A, case.ell).selection().values()
+        chances = case.law().selection().values()
         yield case.at(), sum(p > 0 for p in chances), eb.C(case.A.L, case.ell)

@@ -1,8 +1,16 @@
 """Section 3. Earlier results and experiments."""
 
+from fractions import Fraction
+from functools import cache
+
 import exactbounds as eb
 
 section = eb.Section("Vorontsov 2009", "3", "Earlier results and experiments")
+
+
+@cache
+def largest_tail(L: int, ell: int, eps: Fraction) -> Fraction:
+    return Fraction(max(eb.H(L, ell, m, ell * (m - eps * (L - ell)) / L) for m in range(L + 1)))
 
 
 @section.cases(
@@ -14,12 +22,11 @@ section = eb.Section("Vorontsov 2009", "3", "Earlier results and experiments")
 )
 def vapnik_chervonenkis() -> eb.Cases:
     for case in eb.small_cases(L=4, D=4):
-        L, ell = case.A.L, case.ell
         for method in "pessimistic", "optimistic":
-            law = eb.overfitting(case.A, ell, method)
+            law = case.law(method)
             returned = sum(p > 0 for p in law.selection().values())
             for eps in case.thresholds:
-                worst = max(eb.H(L, ell, m, ell * (m - eps * (L - ell)) / L) for m in range(L + 1))
+                worst = largest_tail(case.A.L, case.ell, eps)
                 yield case.at(eps=eps, method=method), law.Q(eps), returned * worst
 
 

@@ -14,8 +14,8 @@ def systems() -> Iterator[tuple[eb.SmallCase, Any, Any]]:
     """Each small case with its law and a system of sets that was found for it."""
     for case in eb.small_cases(L=4, D=4):
         for method in "pessimistic", "optimistic":
-            sets = eb.find_generating_sets(case.A, case.ell, method)
-            yield case, eb.overfitting(case.A, case.ell, method), sets
+            sets = case.sets(method)
+            yield case, case.law(method), sets
 
 
 section.definition(
@@ -32,7 +32,7 @@ section.definition(
 )
 def restriction() -> eb.Cases:
     case = eb.SmallCase.of("0000 0011", ell=2)
-    yield case.at(), eb.find_generating_sets(case.A, case.ell).is_simple, False
+    yield case.at(), case.sets().is_simple, False
 
 
 @section.cases(

@@ -64,7 +64,7 @@ def annotations_of(
     """The annotations of every formula: first the comments, then the side file."""
     lines = [(c.place, m[1], True) for c in document.comments if (m := _COMMENT.match(c.text))]
     if side_file:
-        numbered = enumerate(read_text(side_file, "utf-8").splitlines(), 1)
+        numbered = enumerate(read_text(side_file, "utf-8-sig").splitlines(), 1)
         lines += [
             (Place(str(side_file), number, 0), text, False)
             for number, text in numbered

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from exactbounds.claims import linear, tree
+from exactbounds.claims.affine import linear_part
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.referee.papers import cues
@@ -16,7 +17,7 @@ from exactbounds.tex.atoms import letters
 from exactbounds.tex.clauses import Clause
 from exactbounds.tex.reader import Reader
 from exactbounds.tex.relations import is_statement, relation
-from exactbounds.tex.values import known_constraints, negation
+from exactbounds.tex.values import negation
 
 Conditions = tuple[Node, ...]
 
@@ -78,7 +79,7 @@ def domain(
         tuple(unread),
         _unrestricted(mentions),
         mentions.lacks_a_case,
-        is_void=linear.is_empty(known_constraints(on_size)),
+        is_void=linear.is_empty(linear_part(on_size)),
     )
 
 
@@ -154,9 +155,9 @@ def _unless_covered(weaker: list[Node], stronger: list[Node]) -> list[Node]:
 def consistent(kept: Sequence[Node], candidates: Iterable[Node]) -> list[Node]:
     """The candidates, in turn, that are new and that contradict nothing before them."""
     added: list[Node] = []
-    facts = known_constraints(map(_closed, kept))
+    facts = linear_part(map(_closed, kept))
     for node in dict.fromkeys(candidates):
-        more = facts + known_constraints([_closed(node)])
+        more = facts + linear_part([_closed(node)])
         if node not in kept and not linear.is_empty(more):
             added.append(node)
             facts = more

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from exactbounds.claims import linear, tree
-from exactbounds.claims.affine import Affine
+from exactbounds.claims.affine import Affine, linear_part
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node
 from exactbounds.referee.papers.domains import CONTROL_SIZE, Conditions
-from exactbounds.tex.values import constraints, known_constraints
+from exactbounds.tex.values import constraints
 
 SIZES = frozenset({"L", "ell", "k"})
 SPLIT = parse("1 <= ell <= L - 1")
@@ -100,7 +100,7 @@ def _at_least(least: int, names: list[str]) -> Conditions:
 def _open_below(
     symbols: frozenset[str], given: Sequence[Node], unrestricted: frozenset[str]
 ) -> list[str]:
-    facts = known_constraints(given)
+    facts = linear_part(given)
     integers = sorted(symbols - tree.RATIONAL_SYMBOLS - unrestricted)
     return [name for name in integers if not linear.implies(facts, Affine.of(name) + _FAR)]
 
@@ -125,7 +125,7 @@ def _proper_arguments(claim: Node) -> Iterator[Node]:
 
 def _with_room(given: Sequence[Node], wanted: list[Node]) -> list[Node]:
     """Those conditions that add something, and that can all hold with room to spare."""
-    facts, roomy = known_constraints(given), known_constraints(given)
+    facts, roomy = linear_part(given), linear_part(given)
     kept = []
     for condition in wanted:
         forms = constraints(condition)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import chain
 
 from exactbounds.claims import linear
+from exactbounds.claims.affine import linear_part
 from exactbounds.families.catalogue import family
 from exactbounds.laws.law import METHODS
 from exactbounds.referee.papers import doubts
@@ -23,7 +24,6 @@ from exactbounds.referee.statement import Unjudged
 from exactbounds.tex.atoms import Atom, Atoms, is_about_sets, split, written
 from exactbounds.tex.definitions import Name
 from exactbounds.tex.formulas import names_q
-from exactbounds.tex.values import known_constraints
 from exactbounds.tex.vocabulary import ABOUT_SETS, DEFINING, RELATIONS
 
 _PARAMETERS = frozenset({"L", "ell", "k", "eps", "m", "D", "h", "r"})
@@ -119,7 +119,7 @@ def _expressions(
 
 def _overlap(one: Expression, other: Expression) -> bool:
     conditions = (*one.given, *one.possible, *other.given, *other.possible)
-    return not linear.is_empty(known_constraints(conditions))
+    return not linear.is_empty(linear_part(conditions))
 
 
 def _stated_qs(formula: Formula) -> list[Formula]:

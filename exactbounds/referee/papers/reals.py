@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from exactbounds.claims import linear, tree
-from exactbounds.claims.affine import Affine
+from exactbounds.claims.affine import Affine, linear_part
 from exactbounds.claims.tree import Node
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.parts import COUNT_LETTERS, Formula, stem_of
 from exactbounds.tex.atoms import every_atom, letters
 from exactbounds.tex.clauses import Clause
-from exactbounds.tex.values import known_constraints
 from exactbounds.tex.vocabulary import DOTS
 
 
@@ -81,5 +80,5 @@ def _counts(claim: Node) -> Iterator[Node]:
 def _is_a_share(name: str, given: Sequence[Node]) -> bool:
     """Whether the hypotheses let a symbol run between 0 and 1."""
     links = (link for node in given for link in tree.conjuncts(node))
-    facts = known_constraints(link for link in links if tree.free_symbols(link) == {name})
+    facts = linear_part(link for link in links if tree.free_symbols(link) == {name})
     return linear.implies(facts, Affine.of(name)) and linear.implies(facts, 1 - Affine.of(name))
