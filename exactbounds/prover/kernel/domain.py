@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple, TypeAlias
@@ -64,7 +64,11 @@ class Domain:
     solved: Mapping[str, Polynomial] = field(default_factory=dict)
 
     def __hash__(self) -> int:
-        return hash((self.rows, self.names))
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.names, self.rows, self.facts))
 
     @property
     def is_empty(self) -> bool:
@@ -84,6 +88,7 @@ class Domain:
         """The polynomial as an integer affine form in integer variables, if it is one."""
         return poly.affine if self.rationals.isdisjoint(poly.degrees) else None
 
+    @lru_cache(maxsize=50_000)  # noqa: B019 (domains are values)
     def signs(self, poly: Polynomial, rows: Rows = NO_ROWS) -> Signs:
         """A set that holds every sign that the polynomial takes where `rows` hold."""
         constant, factors = poly.factors

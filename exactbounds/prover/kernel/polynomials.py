@@ -172,8 +172,9 @@ class Polynomial:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Polynomial) or self._hash != other._hash:
             return False
-        _, a, b = self._beside(other)
-        return a == b
+        return (
+            self.raw == other.raw if self.ring == other.ring else self.monomials == other.monomials
+        )
 
     @cached_property
     def _hash(self) -> int:

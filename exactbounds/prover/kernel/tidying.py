@@ -49,7 +49,8 @@ def cancelled(term: Term) -> Term:
     return replace(term, f=tuple(sorted(term.f)), g=tuple(sorted(term.g)))
 
 
-def _without(forms: tuple[Affine, ...], form: Affine) -> tuple[Affine, ...]:
+def without(forms: tuple[Affine, ...], form: Affine) -> tuple[Affine, ...]:
+    """The forms with one copy of `form` taken out."""
     position = forms.index(form)
     return forms[:position] + forms[position + 1 :]
 
@@ -60,9 +61,9 @@ def _evaluate_one(term: Term) -> Term | None:
             if a.constant < 0:
                 return Term(ZERO)
             if a in term.f:
-                return replace(term, poly=term.poly * factorial(a.constant), f=_without(term.f, a))
+                return replace(term, poly=term.poly * factorial(a.constant), f=without(term.f, a))
             poly = term.poly * fmpq(1, factorial(a.constant))
-            return replace(term, poly=poly, g=_without(term.g, a))
+            return replace(term, poly=poly, g=without(term.g, a))
     return None
 
 
@@ -77,7 +78,7 @@ def _cancel_one(term: Term) -> Term | None:
     if not pairs:
         return None
     gap, a, b = min(pairs)
-    rest = replace(term, f=_without(term.f, a), g=_without(term.g, b))
+    rest = replace(term, f=without(term.f, a), g=without(term.g, b))
     return rest.scaled(rising(b, gap)).within([a])
 
 
@@ -87,10 +88,10 @@ def _absorb_one(term: Term) -> Term | None:
         return None
     for b in sorted(term.g):
         if (poly := _quotient(term.poly, b)) is not None:
-            return replace(term, poly=poly, g=(*_without(term.g, b), b - 1))
+            return replace(term, poly=poly, g=(*without(term.g, b), b - 1))
     for a in sorted(term.f):
         if (poly := _quotient(term.poly, a + 1)) is not None:
-            return replace(term, poly=poly, f=(*_without(term.f, a), a + 1)).within([a])
+            return replace(term, poly=poly, f=(*without(term.f, a), a + 1)).within([a])
     return None
 
 

@@ -8,7 +8,7 @@ from itertools import combinations, islice, product
 from operator import itemgetter
 from typing import TypeAlias
 
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exactbounds.claims.affine import Affine
 from exactbounds.prover.kernel.domain import Domain
@@ -43,6 +43,13 @@ def by_aligning(goal: TermGoal) -> Iterator[Plan]:
             plan = [move(term, images)]
             if (after := outcome(goal, plan)) and weight(after) < weight(goal):
                 yield plan
+
+
+def reflections(goal: TermGoal) -> Iterator[Plan]:
+    """The moves of one half of a sum by a symmetry of its summand."""
+    for term in (term for term in deepest(goal) if term.depth):
+        for images in _maps(term, term, goal.domain):
+            yield [move(term.scaled(fmpq(1, 2)), images)]
 
 
 def _pairs(goal: TermGoal) -> Iterator[tuple[Term, Term]]:

@@ -35,12 +35,14 @@ def rational_part(poly: Polynomial, domain: Domain) -> Polynomial:
 def _weights(a: Polynomial, b: Polynomial, domain: Domain) -> Iterator[tuple[Polynomial, ...]]:
     """Positive multipliers with which a rational variable, or else a shared monomial, cancels."""
     shared = sorted(domain.rationals.intersection(a.degrees, b.degrees))
-    pairs = [(a - a.substitute({name: 0}), b - b.substitute({name: 0})) for name in shared]
+    pairs = []
     if _is_whole(a, domain) and _is_whole(b, domain):
         theirs = dict(b.monomials)
         shared_keys = [key for key, _ in a.monomials if key and key in theirs]
         first = sorted(shared_keys, key=_is_product, reverse=True)[:1]
         pairs = [(ONE * dict(a.monomials)[key], ONE * theirs[key]) for key in first]
+        shared = [name for name in a.degrees if name in b.degrees and name.startswith("$")]
+    pairs += [(a - a.substitute({name: 0}), b - b.substitute({name: 0})) for name in shared]
     for ours, others in pairs:
         divisor = ours.gcd(others)
         for s in (1, -1):
@@ -64,16 +66,22 @@ def conclusions(domain: Domain) -> list[Conclusion]:
     seeds += [
         Condition(p - 1, ">=") for p, relation in seeds if relation == ">" and _is_whole(p, domain)
     ]
-    found = [Conclusion(seed, (seed.poly,)) for seed in seeds]
-    for _ in range(max(1, len(domain.rationals))):
-        for first, second in combinations(found[:_MOST_CONCLUSIONS], 2):
-            (a, a_relation), (b, b_relation) = first.condition, second.condition
-            for u, v in _weights(a, b, domain):
-                condition = Condition(a * u + b * v, min(a_relation, b_relation))
-                if all(condition != known.condition for known in found):
-                    parts = (*(p * u for p in first.parts), *(p * v for p in second.parts))
-                    found.append(Conclusion(condition, parts))
-    return found
+    found = {seed: Conclusion(seed, (seed.poly,)) for seed in seeds}
+    old = 0
+    for _ in range(max(2, len(domain.rationals) + 1)):
+        known = list(found.values())[:_MOST_CONCLUSIONS]
+        for i, j in combinations(range(len(known)), 2):
+            for conclusion in _combined(known[i], known[j], domain) if j >= old else ():
+                found.setdefault(conclusion.condition, conclusion)
+        old = len(known)
+    return list(found.values())
+
+
+def _combined(first: Conclusion, second: Conclusion, domain: Domain) -> Iterator[Conclusion]:
+    (a, a_relation), (b, b_relation) = first.condition, second.condition
+    for u, v in _weights(a, b, domain):
+        parts = (*(p * u for p in first.parts), *(p * v for p in second.parts))
+        yield Conclusion(Condition(a * u + b * v, min(a_relation, b_relation)), parts)
 
 
 def implied_rows(domain: Domain) -> list[Affine]:

@@ -8,6 +8,7 @@ from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.polynomials import ONE
 from exactbounds.prover.kernel.terms import Term, index, index_name
+from exactbounds.prover.search.alignment import reflections
 from exactbounds.prover.search.positivity import nonnegative_parts
 from exactbounds.prover.search.sampling import failure
 from exactbounds.prover.search.splitting import has_index
@@ -68,13 +69,22 @@ def by_dropping(goal: TermGoal) -> Iterator[Plan]:
 
 def by_completing(goal: TermGoal) -> Iterator[Plan]:
     """Bound a part of a sum by the whole: write it as the whole minus the rest, and drop that."""
-    for plan in completions(goal) if goal.relation != "==" else ():
+    for plan in _ways_to_complete(goal) if goal.relation != "==" else ():
         after = outcome(goal, plan)
-        if after is None or weight(after).classes > 1:
-            continue
-        pieces = [_nonnegative_pieces(term, goal.domain) for term in deepest(after)]
-        if all(pieces):
-            yield [*plan, step("drop", terms=[t for part in pieces for t in part or ()])]
+        if after is not None and weight(after).depth < weight(goal).depth:
+            yield plan
+        elif after is not None and weight(after).classes == 1:
+            pieces = [_nonnegative_pieces(term, goal.domain) for term in deepest(after)]
+            if all(pieces):
+                yield [*plan, step("drop", terms=[t for part in pieces for t in part or ()])]
+
+
+def _ways_to_complete(goal: TermGoal) -> Iterator[Plan]:
+    """At once, or after half of a symmetric summand has gone to the other side of its centre."""
+    yield from completions(goal)
+    for start in reflections(goal):
+        if (after := outcome(goal, start)) is not None:
+            yield from ([*start, *plan] for plan in completions(after))
 
 
 def term_by_term(goal: TermGoal) -> Iterator[Plan]:
@@ -89,6 +99,12 @@ def before_summing(goal: TermGoal) -> Iterator[Plan]:
     """Compare unlike sums term by term, as long as none of them has been put in closed form."""
     if goal.relation != "==" and weight(goal).classes > 1 and all(t.depth for t in goal.terms):
         yield from term_by_term(goal)
+
+
+def before_naming_floors(goal: TermGoal) -> Iterator[Plan]:
+    """`before_summing`, while each threshold is still a guard that can be split on."""
+    if any(term.guards for term in goal.terms):
+        yield from before_summing(goal)
 
 
 def by_one_summand(goal: TermGoal) -> Iterator[Plan]:

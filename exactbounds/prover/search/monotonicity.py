@@ -5,6 +5,7 @@ Where no single step works, two may, as in Pascal's rule. Samples decide which s
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, islice
 from math import prod
@@ -18,6 +19,7 @@ from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.polynomials import Polynomial
 from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.kernel.terms import Term
+from exactbounds.prover.search.facts import implied_rows
 from exactbounds.prover.search.inequalities import SAMPLES, by_signs
 from exactbounds.prover.search.ratios import Ratio, Shift, images, shift_ratio, slope
 from exactbounds.prover.search.recurrences import falling_rows, induction, shifts_for
@@ -162,9 +164,16 @@ def by_two_ratios(goal: TermGoal) -> Iterator[Plan]:
 def by_turning_point(goal: TermGoal) -> Iterator[Plan]:
     """Split where the ratio of two terms stops rising in one parameter and starts to fall."""
     for shift, *_, gap in _drifts(goal):
-        forms = [goal.domain.integer_form(factor) for factor in gap.top.powers if len(shift) == 1]
-        rows = [form for form in forms if form is not None and slope(form, shift)]
-        yield from ([split(row)] for row in undecided(rows, goal.domain))
+        for factor in gap.top.powers if len(shift) == 1 else ():
+            rows = [row for row in _rows_from(factor, goal.domain) if slope(row, shift)]
+            yield from ([split(row)] for row in undecided(rows, goal.domain))
+
+
+def _rows_from(factor: Polynomial, domain: Domain) -> list[Affine]:
+    """The factor as a row; failing that, the rows that follow where it is positive."""
+    if (form := domain.integer_form(factor)) is not None:
+        return [form]
+    return implied_rows(replace(domain, facts=(*domain.facts, Condition(factor, ">"))))
 
 
 def _measures(domain: Domain, shifts: Sequence[Shift]) -> list[Affine]:

@@ -17,6 +17,7 @@ _MOST_CORNERS = 40
 _MOST_PRODUCTS = 500
 _MOST_PIVOTS = 150
 _SAMPLES = 24
+_STRETCHES = (1, 100)
 
 
 def oriented(facts: Sequence[Condition]) -> list[Condition]:
@@ -38,7 +39,8 @@ def nonnegative_parts(
         return [poly]
     names = domain.names.union(*(row.names for row in rows))
     region = replace(domain, names=names, rows=domain.rows | rows)
-    if any(poly_at(poly, point) < 0 for point in points(region, _SAMPLES)):
+    samples = (point for stretch in _STRETCHES for point in points(region, _SAMPLES, stretch))
+    if any(poly_at(poly, point) < 0 for point in samples):
         return None
     known = ONE
     for factor, power in poly.factors[1]:
@@ -49,9 +51,26 @@ def nonnegative_parts(
     rest = poly.over(known) or ONE
     if not rest.degree:  # the facts give the other sign, so they are contradictory if anything
         known, rest = ONE, poly
+    if parts := _factor_by_factor(rest, domain, rows):
+        return [part * known for part in parts]
     generators = _generators(rest, region)
     parts = _in_a_corner(rest, generators) or _handelman(rest, generators)
     return None if parts is None else [part * known for part in parts]
+
+
+def _factor_by_factor(poly: Polynomial, domain: Domain, rows: Rows) -> list[Polynomial] | None:
+    """The parts of a product each of whose factors keeps one sign."""
+    constant, factors = poly.factors
+    parts = [polynomial(constant)]
+    for factor, power in factors if len(factors) > 1 else ():
+        for s in (1, -1):
+            if own := nonnegative_parts(factor * s, domain, rows):
+                parts = [a * b * s * factor ** (power - 1) for a in parts for b in own]
+                break
+        else:
+            return None
+    visible = all(domain.shows(Condition(part, ">="), rows) for part in parts)
+    return parts if len(factors) > 1 and visible else None
 
 
 def _generators(poly: Polynomial, region: Domain) -> list[Polynomial]:

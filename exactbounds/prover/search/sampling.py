@@ -76,8 +76,8 @@ def _bounds(layer: _Layer, point: Point) -> tuple[int | None, int | None]:
 
 
 @lru_cache(maxsize=2000)
-def points(domain: Domain, count: int) -> list[Point]:
-    """Up to `count` small points of the domain, always the same ones.
+def points(domain: Domain, count: int, stretch: int = 1) -> list[Point]:
+    """Up to `count` small points of the domain, always the same ones; `stretch` times as far out.
 
     The rational symbols are drawn in turn after and before the floors that depend on them.
     """
@@ -92,6 +92,7 @@ def points(domain: Domain, count: int) -> list[Point]:
         point: dict[str, int | fmpq] = {}
         for name in orders[attempt % 2]:
             spread = _SPREADS[attempt % len(_SPREADS)]
+            spread *= random.choice([1, stretch, stretch]) if stretch > 1 else 1
             point[name] = _draw(name, layers.get(name), domain.facts, point, spread, random)
         if point not in found and contains(domain, point):
             found.append(point)

@@ -179,6 +179,14 @@ def parities(goal: TermGoal) -> Iterator[Plan]:
             yield from (by_residue(name, 2) for name in exponent.names if not is_index(name))
 
 
+def long_strides(goal: TermGoal) -> Iterator[Plan]:
+    """Split by the remainder of a parameter against which an index moves in steps of 2 or more."""
+    for row in (row for term in deepest(goal) for row in sorted(term.support)):
+        stride = gcd(*(c for name, c in row.terms if is_index(name)))
+        if stride > 1 and not any(name.startswith("$") for name in goal.domain.names):
+            yield from (by_residue(name, stride) for name, c in row.terms if c % stride)
+
+
 def long_sums(goal: TermGoal) -> Iterator[Plan]:
     """Write out a sum whose range has a bounded length."""
     for term in deepest(goal):

@@ -16,6 +16,7 @@ from exactbounds.prover.search import (
     splitting,
     summation,
     thresholds,
+    weights,
 )
 from exactbounds.prover.search.sampling import Point, failure
 from exactbounds.prover.search.steps import Plan, Progress, followed
@@ -70,6 +71,8 @@ _SIMPLIFY = (
     Method(thresholds.by_known_floor),
     Method(thresholds.by_joint_law, gambles=2),
     Method(splitting.uneven_sums),
+    Method(inequalities.before_naming_floors, gambles=1),
+    Method(weights.by_threshold, gambles=1),
     Method(thresholds.by_new_floor),
     Method(thresholds.by_cases),
     Method(splitting.zero_bases),
@@ -114,9 +117,11 @@ _FOR_INEQUALITIES = (
     Method(inequalities.by_first_values, gambles=1),
     Method(monotonicity.by_clean_ratio, gambles=2),
     Method(monotonicity.by_two_ratios, gambles=2),
+    Method(weights.by_weights, gambles=2, bold=True),
     Method(monotonicity.by_turning_point, gambles=1, bold=True),
     Method(monotonicity.by_ratio, gambles=3, bold=True),
     Method(inequalities.by_remainder, gambles=3, bold=True),
+    Method(splitting.long_strides, gambles=1),
     Method(inequalities.by_factor_signs),
     *_LAST_RESORTS,
 )
