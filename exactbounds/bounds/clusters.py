@@ -14,7 +14,7 @@ from exactbounds.bounds.terms import BallTerm, IntervalTerm, Layer, LeastTerm, T
 from exactbounds.errors import InputError, of_type, unknown_name
 from exactbounds.exact.rationals import Numeric, integer_between, rational
 from exactbounds.exact.splits import Splits
-from exactbounds.matrices.error_matrix import Bits, bit_masks, overlaps
+from exactbounds.matrices.error_matrix import overlaps
 from exactbounds.matrices.graph import Graph
 
 SHAPES = ("interval", "ball")
@@ -101,8 +101,6 @@ class _Clustering:
             else _Cluster((a,), mask, mask, graph.generating[a], graph.prohibiting[a])
             for a, mask in masks.items()
         }
-        line_of_core = {mask: line for line, mask in enumerate(masks.values())}
-        self._lines = np.array([line_of_core[mask] for mask in bit_masks(self.matrix.array.T)])
 
     def bound(self, groups: _Groups | None, tuned_at: Numeric | None) -> Bound:
         """The bound on the user's clusters, or else on those that are found."""
@@ -127,7 +125,7 @@ class _Clustering:
             return IntervalTerm(
                 errors, u, q, (cluster.ever_wrong ^ cluster.always_wrong).bit_count(), rho
             )
-        vectors = self._vectors(cluster.members)
+        vectors = self.matrix.cores(cluster.members)
         centre = np.argsort(-vectors.sum(axis=0), kind="stable")[: vectors[0].sum()]
         return BallTerm(errors, u, q, len(centre) - int(vectors[:, centre].sum(axis=1).min()))
 
@@ -138,9 +136,6 @@ class _Clustering:
             return term
         apart = sorted((self.term(self.singles[a]) for a in cluster.members), key=lambda t: t.place)
         return LeastTerm(term.errors, term.u, term.q, (term,), tuple(apart))
-
-    def _vectors(self, columns: Sequence[int]) -> Bits:
-        return self.matrix.core.take(self._lines[list(columns)], axis=0)
 
     def given(self, groups: _Groups) -> list[_Cluster]:
         """The user's clusters, and a cluster of its own for each column that they leave out."""
@@ -157,7 +152,7 @@ class _Clustering:
                     f"a cluster must lie in one layer, but that of column {columns[0]} has "
                     f"columns with {counts[0]} and with {counts[-1]} errors"
                 )
-            firsts = dict.fromkeys(self.matrix.positions[line] for line in self._lines[columns])
+            firsts = dict.fromkeys(self.matrix.firsts[a] for a in columns)
             if parts := [left.pop(a) for a in firsts if a in left]:
                 clusters.append(reduce(_Cluster.joined, parts))
         return [*clusters, *left.values()]
@@ -195,7 +190,7 @@ class _Clustering:
 
     def _near_pairs(self, columns: Sequence[int]) -> Iterator[tuple[int, int]]:
         """Each column with its nearest neighbours in the layer; the closest pairs come first."""
-        vectors, pairs = self._vectors(columns), set()
+        vectors, pairs = self.matrix.cores(columns), set()
         nearest = min(_NEIGHBOURS, len(columns) - 1)
         for a, shared in zip(columns, overlaps(vectors, vectors), strict=True):
             ranks = np.arange(len(columns)) - shared * len(columns)  # No two are equal.

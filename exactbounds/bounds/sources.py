@@ -127,7 +127,7 @@ def _terms(graph: Graph) -> Iterator[tuple[int, _SourceTerm]]:
     on which the source alone errs. So a smaller lead matters only with fewer such objects.
     """
     matrix = graph.matrix
-    sources = matrix.core[np.searchsorted(matrix.positions, graph.sources)]
+    sources = matrix.cores(graph.sources)
     sources = sources[np.argsort(sources.sum(axis=1), kind="stable")]
     sizes, starts = np.unique(sources.sum(axis=1), return_index=True)
     columns = zip(matrix.positions, matrix.core.sum(axis=1).tolist(), strict=True)

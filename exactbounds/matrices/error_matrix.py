@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -77,15 +77,18 @@ class ErrorMatrix:
     @cached_property
     def masks(self) -> dict[int, int]:
         """{position: error set} for the distinct columns. Bit x of a set stands for row x."""
+        return {a: self._masks[a] for a in self.positions}
+
+    @cached_property
+    def firsts(self) -> list[int]:
+        """For each column, the position of the first one that equals it."""
         first: dict[int, int] = {}
-        for position, mask in enumerate(bit_masks(self.array.T)):
-            first.setdefault(mask, position)
-        return {position: mask for mask, position in first.items()}
+        return [first.setdefault(mask, a) for a, mask in enumerate(self._masks)]
 
     @cached_property
     def positions(self) -> tuple[int, ...]:
         """The positions of the distinct columns, rising."""
-        return tuple(self.masks)
+        return tuple(dict.fromkeys(self.firsts))
 
     @cached_property
     def disputed(self) -> Integers:
@@ -96,6 +99,18 @@ class ErrorMatrix:
     def core(self) -> Bits:
         """One line for each distinct column: its errors on the disputed rows."""
         return np.ascontiguousarray(self.array[self.disputed].T[list(self.positions)])
+
+    def cores(self, positions: Sequence[int]) -> Bits:
+        """The lines of `core` for the columns at these positions."""
+        return self.core[self._lines[list(positions)]]
+
+    @cached_property
+    def _masks(self) -> list[int]:
+        return bit_masks(self.array.T)
+
+    @cached_property
+    def _lines(self) -> Integers:
+        return np.searchsorted(self.positions, self.firsts)
 
     def columns(self) -> list[str]:
         """Every column as a string of 0 and 1."""

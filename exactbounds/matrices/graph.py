@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exactbounds.errors import import_extra, unknown_name
-from exactbounds.matrices.error_matrix import Bits, Integers, as_matrix, bit_masks
+from exactbounds.matrices.error_matrix import as_matrix, overlaps
 
 INFERIORITIES = ("order", "edge")
-
-_PAIRS_AT_ONCE = 1 << 22
 
 
 class Edge(NamedTuple):
@@ -58,13 +57,13 @@ class Graph:
     @cached_property
     def edges(self) -> list[Edge]:
         """All edges, by their lower and then their upper end."""
-        masks, positions = self.matrix.masks, np.array(self.matrix.positions)
-        errors, edges = self.matrix.errors[positions], []
-        for uppers, inside in self._order():
-            rows, lowers = np.nonzero(inside & (errors[uppers, None] == errors + 1))
-            ends = zip(positions[lowers].tolist(), positions[uppers[rows]].tolist(), strict=True)
-            edges += [Edge(a, b, (masks[a] ^ masks[b]).bit_length() - 1) for a, b in ends]
-        return sorted(edges)
+        masks = self.matrix.masks
+        return sorted(
+            Edge(a, b, (masks[a] ^ masks[b]).bit_length() - 1)
+            for errors, layer in self.layers.items()
+            for b, lowers in self._inside(layer, self.layers.get(errors - 1, []))
+            for a in lowers
+        )
 
     @cached_property
     def generating(self) -> dict[int, int]:
@@ -72,7 +71,7 @@ class Graph:
 
         The pessimistic method chooses a column only if these objects are in training.
         """
-        return self._labels_at(0)
+        return self._labels("lower")
 
     @cached_property
     def prohibiting(self) -> dict[int, int]:
@@ -80,20 +79,21 @@ class Graph:
 
         A column has the fewest training errors only if these objects are in control.
         """
-        matrix = self.matrix
-        passed_up = ~matrix.core if self.inferiority == "order" else self._entering()
-        weights, masks = passed_up.astype(np.float32), []
-        for uppers, inside in self._order():
-            objects = np.zeros((len(uppers), matrix.L), bool)
-            objects[:, matrix.disputed] = (inside @ weights > 0) & matrix.core[uppers]
-            masks += bit_masks(objects)
-        return dict(zip(matrix.positions, masks, strict=True))
+        masks = self.matrix.masks
+        if self.inferiority == "order":  # whatever some b <= a mends, a source inside b mends too
+            mended = {b: ~masks[b] for b in self.sources}
+        else:
+            mended = self._labels("upper")
+        return {
+            a: masks[a] & reduce(or_, map(mended.__getitem__, lowers))
+            for a, lowers in self._inside(list(masks), list(mended))
+        }
 
     @cached_property
     def sources(self) -> list[int]:
         """The columns with no other column inside them."""
-        alone = np.concatenate([inside.sum(axis=1) == 1 for _, inside in self._order()])
-        return [self.matrix.positions[a] for a in np.flatnonzero(alone)]
+        unreached = [a for a, entering in self.p.items() if not entering]
+        return [a for a, lowers in self._inside(unreached, unreached) if lowers == [a]]
 
     @cached_property
     def u(self) -> dict[int, int]:
@@ -103,7 +103,7 @@ class Graph:
     @cached_property
     def p(self) -> dict[int, int]:
         """{column: its lower connectivity}."""
-        return _sizes(self._labels_at(1))
+        return _sizes(self._labels("upper"))
 
     @cached_property
     def q(self) -> dict[int, int]:
@@ -133,28 +133,20 @@ class Graph:
         vertices, edges, layers = len(self.matrix.positions), len(self.edges), len(self.layers)
         return f"<Graph: {vertices} vertices, {edges} edges, {layers} layers>"
 
-    def _order(self) -> Iterator[tuple[Integers, Bits]]:
-        """Blocks of distinct columns a, each with the table of b <= a over all distinct b."""
-        core = self.matrix.core
-        errs, step = core.astype(np.float32), max(1, _PAIRS_AT_ONCE // len(core))
-        for start in range(0, len(core), step):
-            block = np.arange(start, min(start + step, len(core)))
-            yield block, (1 - errs[block]) @ errs.T == 0
+    def _inside(self, uppers: list[int], lowers: list[int]) -> Iterator[tuple[int, list[int]]]:
+        """Each of the columns `uppers`, with those b of `lowers` that have b <= it."""
+        if not lowers:
+            return
+        above, below = self.matrix.cores(uppers), self.matrix.cores(lowers)
+        sizes, positions = below.sum(axis=1), np.array(lowers)
+        for a, shared in zip(uppers, overlaps(above, below), strict=True):
+            yield a, positions[shared == sizes].tolist()
 
-    def _labels_at(self, end: int) -> dict[int, int]:
+    def _labels(self, end: str) -> dict[int, int]:
         masks = dict.fromkeys(self.matrix.positions, 0)
         for edge in self.edges:
-            masks[edge[end]] |= 1 << edge.label
+            masks[getattr(edge, end)] |= 1 << edge.label
         return masks
-
-    def _entering(self) -> Bits:
-        """For each distinct column, which disputed rows label an edge that enters it."""
-        matrix, entering = self.matrix, np.zeros_like(self.matrix.core)
-        uppers = np.searchsorted(matrix.positions, [edge.upper for edge in self.edges])
-        entering[uppers, np.searchsorted(matrix.disputed, [edge.label for edge in self.edges])] = (
-            True
-        )
-        return entering
 
 
 def _sizes(masks: dict[int, int]) -> dict[int, int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import chain
 from math import comb, factorial, prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,7 +16,7 @@ from exactbounds.exact.splits import Splits
 from exactbounds.matrices.automorphisms import Group, automorphisms
 from exactbounds.matrices.error_matrix import ErrorMatrix, as_matrix, bit_masks
 
-MAX_PROFILES = 1_000_000
+MAX_LISTED_OBJECTS = 30_000_000
 
 Cycles: TypeAlias = list[tuple[int, ...]]
 Profile: TypeAlias = tuple[int, ...]
@@ -98,10 +98,11 @@ class Symmetry:
         """The orbits on the splits with `ell` training objects."""
         sizes = [len(rows) for rows in self.classes]
         training = Splits.checked(self.matrix.L, ell).ell
-        if _too_many_profiles(sizes, training):
+        most = MAX_LISTED_OBJECTS // self.matrix.L
+        if _has_more_profiles(sizes, training, most):
             raise LimitError(
-                f"the splits differ in more than {MAX_PROFILES:,} ways on the classes of "
-                "interchangeable objects, the limit for listing their orbits"
+                f"the splits differ in more than {most:,} ways on the classes of "
+                "interchangeable objects, the limit for listing their orbits at this L"
             )
         return [
             SplitOrbit(self._first_rows(first), (1 + len(rest)) * prod(map(comb, sizes, first)))
@@ -149,8 +150,8 @@ class Symmetry:
             yield orbit
 
     def _first_rows(self, profile: Profile) -> tuple[int, ...]:
-        taken = (islice(rows, count) for rows, count in zip(self.classes, profile, strict=True))
-        return tuple(sorted(row for rows in taken for row in rows))
+        taken = (rows[:count] for rows, count in zip(self.classes, profile, strict=True) if count)
+        return tuple(sorted(chain.from_iterable(taken)))
 
 
 class _Swaps:
@@ -193,24 +194,34 @@ def _cycles(permutation: Sequence[int]) -> Cycles:
     return cycles
 
 
-def _too_many_profiles(sizes: list[int], total: int) -> bool:
-    """Whether `_profiles` would give more than the limit. Counts saturate just above it."""
+def _has_more_profiles(sizes: list[int], total: int, most: int) -> bool:
+    """Whether `_profiles` would give more than `most`. Counts saturate just above it."""
     counts = np.zeros(total + 1, np.int64)
     counts[0] = 1
     for size in sizes:
         sums = np.cumsum(counts)
-        counts = np.minimum(sums - np.pad(sums, (size + 1, 0))[: total + 1], MAX_PROFILES + 1)
-    return bool(counts[total] > MAX_PROFILES)
+        counts = np.minimum(sums - np.pad(sums, (size + 1, 0))[: total + 1], most + 1)
+    return bool(counts[total] > most)
 
 
-def _profiles(sizes: list[int], total: int) -> list[Profile]:
-    """All ways to take `total` rows from classes of these sizes."""
-    starts: list[tuple[Profile, int]] = [((), total)]
-    for size, passed in zip(sizes, accumulate(sizes), strict=True):
-        later = sum(sizes) - passed
-        starts = [
-            ((*start, taken), left - taken)
-            for start, left in starts
-            for taken in range(min(size, left), max(left - later, 0) - 1, -1)
-        ]
-    return [profile for profile, _ in starts]
+def _profiles(sizes: list[int], total: int) -> Iterator[Profile]:
+    """All ways to take `total` rows from classes of these sizes, in falling order.
+
+    >>> list(_profiles([2, 1, 1], 2))
+    [(2, 0, 0), (1, 1, 0), (1, 0, 1), (0, 1, 1)]
+    """
+    profile, start, left = [0] * len(sizes), 0, total
+    while True:
+        for place in range(start, len(sizes)):
+            profile[place] = min(sizes[place], left)
+            left -= profile[place]
+        yield tuple(profile)
+        room = 0
+        for last in reversed(range(len(sizes))):  # the last class that can pass a row on
+            if profile[last] and room:
+                break
+            room, left = room + sizes[last] - profile[last], left + profile[last]
+        else:
+            return
+        profile[last] -= 1
+        start, left = last + 1, left + 1

@@ -4,7 +4,6 @@ import pytest
 
 import exactbounds as eb
 from exactbounds.errors import InputError
-from exactbounds.matrices import graph as graph_module
 from tests.cases import oracle
 from tests.laws.matrix.matrices import small_cases
 
@@ -14,7 +13,7 @@ def graph_of(columns, **options):
 
 
 def test_random_matrices_against_the_definitions(monkeypatch):
-    monkeypatch.setattr(graph_module, "_PAIRS_AT_ONCE", 20)
+    monkeypatch.setattr("exactbounds.matrices.error_matrix._PAIRS_AT_ONCE", 20)
     for columns, _ in small_cases(150, seed=11):
         sets = {columns.index(a): {x for x, bit in enumerate(a) if bit == "1"} for a in columns}
         below = {a: [b for b in sets if sets[b] <= sets[a]] for a in sets}
