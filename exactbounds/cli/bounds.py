@@ -13,9 +13,10 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactbounds import bounds, plots
@@ -29,9 +30,9 @@ from exactbounds.cli.arguments import (
     workers,
 )
 from exactbounds.cli.compute import chosen_algorithms
-from exactbounds.cli.matrix_files import add_matrix_options, matrix_facts
+from exactbounds.cli.matrix_files import add_matrix_options, check_settings, matrix_facts
 from exactbounds.cli.outcome import Outcome
-from exactbounds.errors import InputError, UnfinishedError, unknown_name
+from exactbounds.errors import InputError, LimitError, UnfinishedError, unknown_name
 from exactbounds.families.model import Family
 from exactbounds.laws.dispatch import overfitting
 from exactbounds.printing.decimals import Rounding, decimal, number_text
@@ -47,12 +48,7 @@ _FOR_FAMILIES = ("truth", "sc", "union", "vc")
 def configure(parser: ArgumentParser) -> None:
     """Add the arguments."""
     add = parser.add_argument
-    add(
-        "words",
-        nargs="*",
-        metavar="FILE|FAMILY NAME=VALUE",
-        help="ell= or k=, eps=, parameters",
-    )
+    add("words", nargs="*", metavar="FILE|FAMILY NAME=VALUE", help="ell= or k=, eps=, parameters")
     add("--only", metavar="A,B", help=f"some of {', '.join(_NAMES)}")
     add_quantile_option(parser)
     add("--effort", type=float, default=1, help="more tightens rivals and truth (default 1)")
@@ -77,24 +73,18 @@ def run(args: Namespace) -> Outcome:
         if not (algorithms.is_numeric and sizes):
             return _formulas(algorithms, names, sizes, eps, levels, args)
         L, facts = algorithms.require_numbers("a table")["L"], {"family": str(algorithms)}
-    elif settings:
-        raise unknown_name("setting", min(settings), ["ell", "k", "eps"])
     else:
+        check_settings(settings)
         names, L, facts = _chosen(args.only, _NAMES), algorithms.L, matrix_facts(algorithms)
     ell = take_ell(sizes, L)
     if args.plot:
         plots.check_path(args.plot, filter(None, [subject]))
+        if set(names) == {"truth"}:
+            raise InputError("--plot draws bounds; name one in --only")
     questions = _Questions(eps, levels or [Fraction(1, 2)])
     with workers(args) as executor:
-        try:
-            found = _found(names, algorithms, ell, args.effort, executor)
-        except UnfinishedError as error:
-            if args.only:
-                raise
-            print(f"exactbounds: truth and rivals are left out: {error}", file=sys.stderr)
-            cheap = [name for name in names if name not in ("truth", "rivals")]
-            found = _found(cheap, algorithms, ell, args.effort, executor)
-    answers = {name: questions.answers(each) for name, each in found.items()}
+        makers = _makers(names, algorithms, ell, args.effort, executor)
+        found, answers = _answered(makers, questions, may_skip=not args.only)
     if args.plot:
         truth = found.pop("truth", None)
         plots.save(plots.bounds_against_truth(found, truth), args.plot)
@@ -132,22 +122,40 @@ def _chosen(only: str | None, by_default: Sequence[str]) -> Sequence[str]:
     return names
 
 
-def _found(
+def _makers(
     names: Sequence[str], algorithms: Any, ell: int, effort: float, executor: Executor | None
-) -> dict[str, Any]:
-    """The bounds by name, and as the truth a family's law or what the rivals' counts enclose."""
+) -> dict[str, Callable[[], Any]]:
+    """How to make each row. The truth is a family's law, or what the rivals' counts enclose."""
     rivals = cache(lambda: bounds.rivals(algorithms, ell, effort=effort, executor=executor))
 
     def truth() -> Any:
-        return (
-            overfitting(algorithms, ell) if isinstance(algorithms, Family) else rivals().bracket()
-        )
+        if isinstance(algorithms, Family):
+            return overfitting(algorithms, ell)
+        return rivals().bracket()
 
     special: dict[str, Callable[[], Any]] = {"truth": truth, "rivals": rivals}
     return {
-        name: special[name]() if name in special else getattr(bounds, name)(algorithms, ell)
-        for name in names
+        name: special.get(name) or partial(getattr(bounds, name), algorithms, ell) for name in names
     }
+
+
+def _answered(
+    makers: Mapping[str, Callable[[], Any]], questions: _Questions, may_skip: bool
+) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+    """The rows that are within reach, and their answers. Say why the others are left out."""
+    found, answers, skipped = {}, {}, defaultdict(list)
+    for name, make in makers.items():
+        try:
+            answers[name] = questions.answers(row := make())
+            found[name] = row
+        except (LimitError, UnfinishedError) as error:
+            skipped[str(error)].append(name)
+            if not may_skip or sum(map(len, skipped.values())) == len(makers):
+                raise
+    for cause, names in skipped.items():
+        verb = "are" if len(names) > 1 else "is"
+        print(f"exactbounds: {' and '.join(names)} {verb} left out: {cause}", file=sys.stderr)
+    return found, answers
 
 
 def _table(

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
+from exactbounds import plots
 from exactbounds.cli.arguments import split_words, take_ell
 from exactbounds.cli.matrix_files import add_matrix_options, matrix_and_settings, matrix_facts
 from exactbounds.cli.outcome import ExitCode, Outcome
@@ -70,7 +71,7 @@ class _Report:
 
 
 def run(args: Namespace) -> Outcome:
-    matrix, settings = matrix_and_settings(args, ["eps"])
+    matrix, settings = matrix_and_settings(args)
     eps = fraction(rational(settings["eps"], "eps")) if "eps" in settings else None
     ell = Splits.checked(matrix.L, take_ell(settings, matrix.L)).ell if settings else None
     graph, report = Graph(matrix, args.inferiority), _Report(None if args.all else _SHOWN)
@@ -85,15 +86,12 @@ def run(args: Namespace) -> Outcome:
 
 
 def _write_files(graph: Graph, args: Namespace) -> None:
-    inputs = [str(split_words(args.words)[0])]
-    check_outputs([args.dot, args.plot], inputs)
+    check_outputs([args.dot, args.plot], [str(split_words(args.words)[0])])
     if args.plot:
-        from exactbounds import plots
-
         plots.check_path(args.plot)
-        write_whole(args.plot, plots.render(plots.graph(graph.matrix), args.plot), inputs)
+        plots.graph(graph).save(args.plot)
     if args.dot:
-        write_whole(args.dot, graph.to_dot(), inputs)
+        write_whole(args.dot, graph.to_dot())
 
 
 def _add_graph(report: _Report, graph: Graph) -> None:

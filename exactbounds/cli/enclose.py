@@ -8,13 +8,8 @@ Example:
 
 from argparse import ArgumentParser, Namespace
 
-from exactbounds.cli.arguments import take_questions, workers
-from exactbounds.cli.matrix_files import (
-    add_question_arguments,
-    interval_facts,
-    matrix_and_ell,
-    matrix_facts,
-)
+from exactbounds.cli.arguments import workers
+from exactbounds.cli.intervals import Request, add_request_arguments
 from exactbounds.cli.outcome import ExitCode, Outcome
 from exactbounds.errors import InputError
 from exactbounds.laws.matrix.enclosure import ENCLOSE_SECONDS, Enclosure, bracket, narrow_at
@@ -22,15 +17,14 @@ from exactbounds.printing.decimals import decimal, decimal_and_fraction
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_question_arguments(parser)
+    add_request_arguments(parser)
     add = parser.add_argument
     add("--seconds", default=ENCLOSE_SECONDS, help="the time allowed (default %(default)s)")
     add("--width", help="stop once the bounds on Q are this close; exit with 3 if they are not")
 
 
 def run(args: Namespace) -> Outcome:
-    matrix, ell, settings = matrix_and_ell(args, ["eps"])
-    questions = take_questions(settings, args)
+    matrix, ell, method, questions = request = Request.read(args)
     if not any(questions):
         raise InputError("give eps=, or ask for --quantile")
     if args.width is not None and len(questions.eps) != 1:
@@ -38,13 +32,10 @@ def run(args: Namespace) -> Outcome:
     until = None if args.width is None else narrow_at(questions.eps[0], args.width)
     with workers(args) as executor:
         found = bracket(
-            matrix, ell, method=args.method, seconds=args.seconds, executor=executor, until=until
+            matrix, ell, method=method, seconds=args.seconds, executor=executor, until=until
         )
-    lines = [f"{matrix}: ell = {ell}; {found.method} method"]
-    data: dict[str, object] = {**matrix_facts(matrix), "ell": ell, "method": found.method}
-    answer = questions.answer(found)
-    lines += [_statement(*figure) for figure in answer.named(questions.eps).items()]
-    data |= interval_facts(questions.eps, answer)
+    enclosures, data = request.answers(found)
+    lines = [request.title, *(_statement(*figure) for figure in enclosures.items())]
     code = ExitCode.DONE if until is None or until(found) else ExitCode.UNFINISHED
     return Outcome("\n".join(lines), data | {"exact": found.is_exact}, code)
 

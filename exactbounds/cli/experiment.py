@@ -27,26 +27,18 @@ _EXPERIMENTS = {  # the function, and the options that it takes
 
 def configure(parser: ArgumentParser) -> None:
     """Add the arguments."""
-    parser.add_argument("name", help=", ".join(_EXPERIMENTS))
-    parser.add_argument("folder", nargs="?", help="uci: the folder of data files")
-    parser.add_argument("--seed", type=int, help="default 0; an exact experiment has no use for it")
-    parser.add_argument(
-        "--repeats", type=int, metavar="N", help="default 60 (sequences) or 1 (uci)"
-    )
-    parser.add_argument(
-        "--keep",
-        metavar="FOLDER",
-        help=f"keep finished parts here, and resume from them; uci uses ./{_KEPT_BY_DEFAULT}",
-    )
-    parser.add_argument("--label", help="uci: the column of classes; default the last")
-    parser.add_argument(
-        "--size", type=int, metavar="N", help="uci: classifiers a fold; default 2048"
-    )
-    parser.add_argument(
-        "--effort", type=float, help="uci: the effort of the rivals bound; default 1"
-    )
+    add = parser.add_argument
+    add("name", help=", ".join(_EXPERIMENTS))
+    add("folder", nargs="?", help="uci: the folder of data files")
+    add("--seed", type=int, help="default 0; an exact experiment has no use for it")
+    add("--repeats", type=int, metavar="N", help="default 60 (sequences) or 1 (uci)")
+    keep = f"keep finished parts here, and resume from them; uci uses ./{_KEPT_BY_DEFAULT}"
+    add("--keep", metavar="FOLDER", help=keep)
+    add("--label", help="uci: the column of classes; default the last")
+    add("--size", type=int, metavar="N", help="uci: classifiers a fold; default 2048")
+    add("--effort", type=float, help="uci: the effort of the rivals bound; default 1")
     add_format_options(parser, "print the table alone, in this format")
-    parser.add_argument("--plot", metavar="FILE", help="draw the figure: .pdf, .png, .svg or .tex")
+    add("--plot", metavar="FILE", help="draw the figure: .pdf, .png, .svg or .tex")
     add_worker_options(parser)
 
 

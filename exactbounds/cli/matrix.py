@@ -12,23 +12,20 @@ Example:
   exactbounds matrix data.csv --label y --kind walk -o errors.csv
 """
 
-from __future__ import annotations
-
 import gzip
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
 
 from exactbounds import plots
 from exactbounds.cli.matrix_files import matrix_facts
 from exactbounds.cli.outcome import Outcome
 from exactbounds.errors import InputError
+from exactbounds.matrices import data
+from exactbounds.matrices.error_matrix import ErrorMatrix
 from exactbounds.output_files import check_output, write_whole
-
-if TYPE_CHECKING:
-    from exactbounds.matrices.data import Dataset
-    from exactbounds.matrices.error_matrix import ErrorMatrix
 
 _OPTIONS = {
     "thresholds": ("cuts", "both_signs"),
@@ -42,50 +39,40 @@ _SUFFIXES = (".csv", ".csv.gz")
 
 def configure(parser: ArgumentParser) -> None:
     """Add the arguments."""
-    parser.add_argument("file", help="delimited text, perhaps gzipped, or .xlsx")
-    parser.add_argument("--kind", choices=_OPTIONS, default="thresholds", help="which classifiers")
-    parser.add_argument("-o", "--output", metavar="FILE", help=".csv or .csv.gz; default: print it")
-    parser.add_argument("--plot", metavar="FILE", help="draw the matrix: .pdf, .png, .svg or .tex")
-    table = parser.add_argument_group("reading the data (a column is a name, or a position from 1)")
-    table.add_argument(
-        "--label", default=-1, metavar="COLUMN", help="the classes; default the last"
-    )
-    table.add_argument("--features", type=_words, metavar="A,B", help="default: all other columns")
-    table.add_argument(
-        "--ignore", type=_words, default=(), metavar="A,B", help="columns to leave out"
-    )
-    table.add_argument(
-        "--positive", type=_words, metavar="A,B", help="classes to set against the rest"
-    )
-    table.add_argument(
-        "--header", action=BooleanOptionalAction, help="whether the first row holds names"
-    )
-    table.add_argument("--decimal", metavar="MARK", help="the decimal mark, a point or a comma")
-    table.add_argument("--table", metavar="NAME", help="the sheet to read")
-    kinds = parser.add_argument_group("the classifiers")
-    kinds.add_argument("--cuts", type=int, metavar="N", help="try only N quantiles of each feature")
-    kinds.add_argument(
-        "--both-signs", action=BooleanOptionalAction, help='thresholds: "x <= c" too'
-    )
-    kinds.add_argument("--weights", type=_words, metavar="W,W", help="default: logistic regression")
-    kinds.add_argument("--direction", type=_words, metavar="V,V", help="ray: default a random one")
-    kinds.add_argument("--both-ways", action="store_true", default=None, help="ray: t < 0 too")
-    kinds.add_argument("--size", type=int, metavar="N", help="walk: classifiers; default 2048")
-    kinds.add_argument("--walkers", type=int, metavar="N", help="walk: default 64")
-    kinds.add_argument(
-        "--layers", type=int, metavar="N", help="walk: most extra errors; default 14"
-    )
-    kinds.add_argument("--seed", type=int, help="default 0")
+    add = parser.add_argument
+    add("file", help="delimited text, perhaps gzipped, or .xlsx")
+    add("--kind", choices=_OPTIONS, default="thresholds", help="which classifiers")
+    add("-o", "--output", metavar="FILE", help=".csv or .csv.gz; default: print it")
+    add("--plot", metavar="FILE", help="draw the matrix: .pdf, .png, .svg or .tex")
+    reading = "reading the data (a column is a name, or a position from 1)"
+    add = parser.add_argument_group(reading).add_argument
+    add("--label", default=-1, metavar="COLUMN", help="the classes; default the last")
+    add("--features", type=_words, metavar="A,B", help="default: all other columns")
+    add("--ignore", type=_words, default=(), metavar="A,B", help="columns to leave out")
+    add("--positive", type=_words, metavar="A,B", help="classes to set against the rest")
+    add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
+    add("--decimal", metavar="MARK", help="the decimal mark, a point or a comma")
+    add("--table", metavar="NAME", help="the sheet to read")
+    add = parser.add_argument_group("the classifiers").add_argument
+    add("--cuts", type=int, metavar="N", help="try only N quantiles of each feature")
+    add("--both-signs", action=BooleanOptionalAction, help='thresholds: "x <= c" too')
+    add("--weights", type=_words, metavar="W,W", help="default: logistic regression")
+    add("--direction", type=_words, metavar="V,V", help="ray: default a random one")
+    add("--both-ways", action="store_true", default=None, help="ray: t < 0 too")
+    add("--size", type=int, metavar="N", help="walk: classifiers; default 2048")
+    add("--walkers", type=int, metavar="N", help="walk: default 64")
+    add("--layers", type=int, metavar="N", help="walk: most extra errors; default 14")
+    add("--seed", type=int, help="default 0")
 
 
 def run(args: Namespace) -> Outcome:
     """Write the matrix, one line an object, and say what it was made from."""
-    from exactbounds.matrices.data import read_dataset
-
     options = _options(args)
     reading = ("features", "ignore", "positive", "header", "decimal", "table")
-    dataset = read_dataset(args.file, args.label, **{name: getattr(args, name) for name in reading})
-    matrix = _matrix(args.kind, dataset, options)
+    dataset = data.read_dataset(
+        args.file, args.label, **{name: getattr(args, name) for name in reading}
+    )
+    matrix = getattr(data, args.kind.replace("-", "_"))(dataset.X, dataset.y, **options)
     summary = (
         f"{matrix}: {args.kind} on {', '.join(dataset.features)}; "
         f"label {dataset.label}, {dataset.y.sum()} positive"
@@ -126,17 +113,8 @@ def _options(args: Namespace) -> dict[str, Any]:
     return given
 
 
-def _matrix(kind: str, dataset: Dataset, options: dict[str, Any]) -> ErrorMatrix:
-    from exactbounds.matrices import data
-
-    build: Callable[..., ErrorMatrix] = getattr(data, kind.replace("-", "_"))
-    return build(dataset.X, dataset.y, **options)
-
-
 def _csv(matrix: ErrorMatrix) -> bytes:
     """Only one or two columns get a header: without it, a first row 0,1 would look like one."""
-    import numpy as np
-
     text = np.full((matrix.L, 2 * matrix.D), ord(","), np.uint8)
     text[:, ::2], text[:, -1] = matrix.array + np.uint8(ord("0")), ord("\n")
     header = ",".join(f"a{position}" for position in range(matrix.D)) + "\n"

@@ -5,16 +5,16 @@ from __future__ import annotations
 import sys
 import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Collection, Sequence
-from fractions import Fraction
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from exactbounds.cli.arguments import add_quantile_option, add_worker_options, split_words, take_ell
+from exactbounds.cli.arguments import split_words
 from exactbounds.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
-    from exactbounds.experiments.sweeps import Answer
     from exactbounds.matrices.error_matrix import ErrorMatrix
+
+_SETTINGS = ("ell", "k", "eps")
 
 
 def add_matrix_options(parser: ArgumentParser) -> None:
@@ -47,43 +47,20 @@ def chosen_matrix(path: str | None, args: Namespace) -> ErrorMatrix:
     return matrix
 
 
-def matrix_and_settings(
-    args: Namespace, known: Collection[str]
-) -> tuple[ErrorMatrix, dict[str, str]]:
-    """From `args.words`: the matrix, and settings that are ell, k or `known`."""
+def matrix_and_settings(args: Namespace) -> tuple[ErrorMatrix, dict[str, str]]:
+    """From `args.words`: the matrix, and its settings."""
     path, settings = split_words(args.words)
-    if strangers := [name for name in settings if name not in ("ell", "k", *known)]:
-        raise unknown_name("setting", strangers[0], ["ell", "k", *known])
+    check_settings(settings)
     return chosen_matrix(path, args), settings
 
 
-def matrix_and_ell(
-    args: Namespace, known: Collection[str]
-) -> tuple[ErrorMatrix, int, dict[str, str]]:
-    """From `args.words`: the matrix, the training size, and the other settings, all `known`."""
-    matrix, settings = matrix_and_settings(args, known)
-    return matrix, take_ell(settings, matrix.L), settings
+def check_settings(names: Iterable[str]) -> None:
+    """Refuse a setting that has no meaning for a matrix."""
+    for name in names:
+        if name not in _SETTINGS:
+            raise unknown_name("setting", name, _SETTINGS)
 
 
 def matrix_facts(matrix: ErrorMatrix) -> dict[str, int]:
     """The size of a matrix, for --json."""
     return {"L": matrix.L, "algorithms": matrix.D, "distinct": len(matrix.positions)}
-
-
-def add_question_arguments(parser: ArgumentParser) -> None:
-    """The file and its settings, --method and --quantile: what `enclose` and `sample` are asked."""
-    parser.add_argument(
-        "words", nargs="*", metavar="FILE ell=N eps=X", help="k= may stand for ell="
-    )
-    methods = "pessimistic (default), optimistic, randomized or largest-delta"
-    parser.add_argument("--method", default="pessimistic", help=methods)
-    add_quantile_option(parser)
-    add_matrix_options(parser)
-    add_worker_options(parser)
-
-
-def interval_facts(eps: Sequence[Fraction], answer: Answer) -> dict[str, object]:
-    """For --json: the keys of `compute`, with an interval in place of each number."""
-    summary = {name: interval._asdict() for name, interval in answer.summary.items()}
-    rows = [{"eps": e, "Q": Q._asdict(), **summary} for e, Q in zip(eps, answer.Q, strict=True)]
-    return {"rows": rows} if len(rows) > 1 else next(iter(rows), summary)

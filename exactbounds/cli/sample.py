@@ -8,20 +8,15 @@ Example:
 
 from argparse import ArgumentParser, Namespace
 
-from exactbounds.cli.arguments import take_questions, workers
-from exactbounds.cli.matrix_files import (
-    add_question_arguments,
-    interval_facts,
-    matrix_and_ell,
-    matrix_facts,
-)
+from exactbounds.cli.arguments import workers
+from exactbounds.cli.intervals import Request, add_request_arguments
 from exactbounds.cli.outcome import Outcome
 from exactbounds.laws.matrix.sampling import DEFAULT_SPLITS, sample
 from exactbounds.printing.decimals import decimal
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_question_arguments(parser)
+    add_request_arguments(parser)
     add = parser.add_argument
     add("--mean", "--eof", action="store_true", default=True, help="the mean (always given)")
     add("--splits", default=DEFAULT_SPLITS, metavar="N", help="how many (default %(default)s)")
@@ -30,18 +25,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    matrix, ell, settings = matrix_and_ell(args, ["eps"])
-    questions = take_questions(settings, args)
+    request = Request.read(args)
     options = {name: vars(args)[name] for name in ("method", "splits", "seed", "confidence")}
     with workers(args) as executor:
-        found = sample(matrix, ell, executor=executor, **options)
+        found = sample(request.matrix, request.ell, executor=executor, **options)
+    estimates, data = request.answers(found)
     lines = [
-        f"{matrix}: ell = {ell}; {found.law.method} method",
+        request.title,
         f"{found.splits:,} random splits, seed {args.seed}; "
         f"each interval has confidence {decimal(found.confidence, 12)}",
+        *(f"{name} ~ {estimate}" for name, estimate in estimates.items()),
     ]
-    data: dict[str, object] = {**matrix_facts(matrix), "ell": ell, "method": found.law.method}
     data |= {"splits": found.splits, "seed": args.seed, "confidence": found.confidence}
-    answer = questions.answer(found)
-    lines += [f"{name} ~ {estimate}" for name, estimate in answer.named(questions.eps).items()]
-    return Outcome("\n".join(lines), data | interval_facts(questions.eps, answer))
+    return Outcome("\n".join(lines), data)

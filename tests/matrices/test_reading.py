@@ -2,6 +2,7 @@
 
 import gzip
 from contextlib import suppress
+from unittest.mock import Mock
 
 import numpy as np
 import openpyxl
@@ -189,9 +190,21 @@ def test_a_mat_file_that_would_crash_its_reader(read, tmp_path):
         read(bytes(content), "a.mat")
 
 
-def test_a_missing_file_and_a_pickle(tmp_path):
-    with pytest.raises(InputError, match=r"cannot read .*nothing\.csv"):
-        eb.read_matrix(tmp_path / "nothing.csv")
+@pytest.mark.parametrize("reader", [eb.read_matrix, eb.data.read_dataset])
+@pytest.mark.parametrize("suffix", [".csv", ".csv.gz", ".xlsx", ".npy", ".mat"])
+def test_a_file_that_cannot_be_opened(reader, suffix, tmp_path, monkeypatch):
+    (tmp_path / f"folder{suffix}").mkdir()
+    (tmp_path / f"link{suffix}").symlink_to("nowhere")
+    for name in "absent", "folder", "link":
+        with pytest.raises(InputError, match=rf"^cannot read \S*{name}{suffix}: [\w ]+$"):
+            reader(tmp_path / f"{name}{suffix}")
+    with monkeypatch.context() as patch:
+        patch.setattr("builtins.open", Mock(side_effect=PermissionError(13, "Permission denied")))
+        with pytest.raises(InputError, match=rf"^cannot read locked{suffix}: Permission denied$"):
+            reader(f"locked{suffix}")
+
+
+def test_a_pickle_is_never_loaded(tmp_path):
     np.save(tmp_path / "a.npy", np.array(ROWS, object))
     with pytest.raises(InputError, match=r"as a \.npy file"):
         eb.read_matrix(tmp_path / "a.npy")
