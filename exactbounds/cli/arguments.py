@@ -33,7 +33,7 @@ def split_words(words: Sequence[str]) -> tuple[str | None, dict[str, str]]:
         elif (name := standard_name(name)) and name_key(name) in map(name_key, settings):
             raise InputError(f"{name} is given twice")
         else:
-            settings[name] = value
+            settings[name] = value.removesuffix(",")  # as in L=100, m=20
     return subject, settings
 
 

@@ -82,7 +82,11 @@ def run(args: Namespace) -> Outcome:
             from exactbounds.cli.compute_plots import plot
 
             plot(plan, sweep, args, inputs)
-    return _outcome(algorithms, plan.laws[0], sweep, details, args, inputs)
+    text = _rendered(algorithms, sweep, details, args) if args.output or not args.json else ""
+    if args.output:
+        write_whole(args.output, text + "\n", inputs)
+    data = _data(algorithms, plan.laws[0], sweep, details) if args.json else {}
+    return Outcome(f"wrote {args.output}" if args.output else text, data)
 
 
 def chosen_algorithms(subject: str | None, args: Namespace) -> Any:
@@ -129,42 +133,43 @@ def _algorithm_name(key: int | tuple[int, ...]) -> int | str:
     return key if isinstance(key, int) else f"({', '.join(map(str, key))})"
 
 
-def _outcome(
-    algorithms: Any,
-    law: Law,
-    sweep: Sweep,
-    details: dict[str, Table],
-    args: Namespace,
-    inputs: list[str],
-) -> Outcome:
+def _family_name(family: Family) -> str:
+    return family.name or str(family)
+
+
+def _data(algorithms: Any, law: Law, sweep: Sweep, details: dict[str, Table]) -> dict[str, object]:
     rows = sweep.rows()
-    tidy = Table(list(rows[0]), [list(row.values()) for row in rows])
     is_family = isinstance(algorithms, Family)
-    facts = (
-        {"family": str(algorithms.name or algorithms)} if is_family else matrix_facts(algorithms)
-    )
-    data: dict[str, object] = {**facts, **({"ell": law.ell, **rows[0]} if len(rows) == 1 else {})}
-    data |= {"rows": rows} if len(rows) > 1 else {}
-    data |= {name: table.records() for name, table in details.items()}
+    return {
+        **({"family": _family_name(algorithms)} if is_family else matrix_facts(algorithms)),
+        **({"ell": law.ell, **rows[0]} if len(rows) == 1 else {"rows": rows}),
+        **{name: table.records() for name, table in details.items()},
+    }
+
+
+def _rendered(algorithms: Any, sweep: Sweep, details: dict[str, Table], args: Namespace) -> str:
     format = args.format or _SUFFIX_FORMATS.get(Path(args.output or "").suffix.lower(), "text")
     if format == "text":
-        fixed = [f"{n} = {v}" for n, v in sweep.points[0].items() if n not in sweep.varied]
-        title = str(facts.get("family", algorithms)) + ": " + ", ".join(fixed)
-        lines = _text(title.rstrip(": "), sweep, len(rows) == 1, args)
+        name = _family_name(algorithms) if isinstance(algorithms, Family) else algorithms
+        varied = sweep.varied
+        fixed = ", ".join(f"{n} = {v}" for n, v in sweep.points[0].items() if n not in varied)
+        lines = _text(f"{name}: {fixed}".rstrip(": "), sweep, args)
         lines += ["\n" + t.render("text", args.digits, args.exact) for t in details.values()]
-        text = "\n".join(lines).rstrip("\n")
+        return "\n".join(lines).rstrip("\n")
+    if details:
+        (table,) = details.values()
+    elif format == "latex":
+        table = sweep.table()
     else:
-        table = next(iter(details.values()), sweep.table() if format == "latex" else tidy)
-        text = table.render(format, args.digits, args.exact).rstrip("\n")
-    if args.output:
-        write_whole(args.output, text + "\n", inputs)
-    return Outcome(f"wrote {args.output}" if args.output else text, data)
+        rows = sweep.rows()
+        table = Table(list(rows[0]), [list(row.values()) for row in rows])
+    return table.render(format, args.digits, args.exact).rstrip("\n")
 
 
-def _text(title: str, sweep: Sweep, single: bool, args: Namespace) -> list[str]:
+def _text(title: str, sweep: Sweep, args: Namespace) -> list[str]:
     if not (sweep.eps or sweep.answers[0].summary):
         return [f"{title}; {', '.join(sweep.methods)} method"]
-    if not single:
+    if len(sweep.answers) > 1 or len(sweep.eps) > 1:
         return [title, sweep.table().render("text", args.digits, args.exact)]
     (answer,) = sweep.answers
     return [

@@ -115,5 +115,10 @@ def _run(words: list[str]) -> tuple[Outcome, bool]:
 
 
 def _protected(word: str) -> str:
-    """A formula such as `-n<=0` gets a space in front, or argparse would take it for an option."""
+    """A formula such as `-n<=0` gets a space in front, or argparse would take it for an option.
+
+    The method may be given like a parameter, as it is in Python.
+    """
+    if re.fullmatch(r"method=[A-Za-z,]+", word):
+        return f"--{word}"
     return f" {word}" if re.match(r"-(?!-|[hov]$|o[\w/.-]+\.\w+$).", word) else word

@@ -27,6 +27,8 @@ def values_of(setting: object, name: str) -> list[mpq]:
     if isinstance(setting, str):
         if re.fullmatch(r"-?0,\d+", setting) and name in _FRACTIONAL:
             raise InputError(f"{name}={setting} would be a list; write a decimal point")
+        if re.search(r"\d,0\d", setting):
+            raise InputError(f"{name}={setting} would be a list; write a number with no comma")
         values = [value for part in setting.split(",") for value in _range(part, name)]
     elif isinstance(setting, Iterable):
         values = [rational(value, name) for value in setting]

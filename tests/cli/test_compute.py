@@ -161,3 +161,16 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_a_formula_may_start_with_a_minus(cli):
     assert cli('prove "-n<=1" --given "-1<=n" --json').json["status"] == "proved"
+
+
+def test_settings_as_one_would_write_them_in_python(cli):
+    typed = cli("compute monotone-chain L=20, m=2, D=5, ell=10, eps=0.1, method=randomized")
+    assert typed == cli("compute monotone-chain L=20 m=2 D=5 ell=10 eps=0.1 --method randomized")
+    assert typed.code == 0
+
+
+@pytest.mark.parametrize("m", ["1,000", "1,000,000", "2,050"])
+def test_a_thousands_separator_is_not_read_as_a_list(cli, m):
+    code, _, err = cli(f"compute single L=5000000 m={m} ell=10 eps=0.1")
+    assert code == 2
+    assert "write a number with no comma" in err
