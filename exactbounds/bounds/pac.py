@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr, rel_entr
 
-from exactbounds.errors import InputError, import_extra
+from exactbounds.errors import InputError
 from exactbounds.exact.rationals import Numeric, rational
-from exactbounds.matrices.data.points import Floats, labelled_points, with_intercept
+from exactbounds.matrices.data.points import labelled_points, with_intercept
+from exactbounds.matrices.error_matrix import Floats
 
 _SCALES = np.exp(np.arange(-700, 1501) / 100)
 
@@ -35,7 +37,6 @@ def pac_bayes(
     >>> round(bounds.DI, 3), round(bounds.DD, 3)
     (0.033, 0.021)
     """
-    special = import_extra("scipy.special", "data")
     points, positive = labelled_points(X, y)
     points, w = with_intercept(points, weights)
     risk = float(1 - rational(confidence, "confidence"))
@@ -44,16 +45,14 @@ def pac_bayes(
     n, d = points.shape
     lengths = np.linalg.norm(points, axis=1) * np.linalg.norm(w)
     margins = np.where(positive, 1, -1) * (points @ w) / np.where(lengths > 0, lengths, 1)
-    errors = np.array([special.ndtr(-mu * margins).mean() for mu in _SCALES])
+    errors = np.array([ndtr(-mu * margins).mean() for mu in _SCALES])
 
     def bound(divergence: Floats) -> float:
         room = (divergence + np.log((n + 1) / risk)) / n
         low, high = errors, np.ones_like(errors)
         for _ in range(60):
             middle = (low + high) / 2
-            inside = (
-                special.rel_entr(errors, middle) + special.rel_entr(1 - errors, 1 - middle) <= room
-            )
+            inside = rel_entr(errors, middle) + rel_entr(1 - errors, 1 - middle) <= room
             low, high = np.where(inside, middle, low), np.where(inside, high, middle)
         return 2 * float(high.min())
 

@@ -49,7 +49,7 @@ class Request(NamedTuple):
         return f"{self.matrix}: ell = {self.ell}; {self.method} method"
 
     def answers(self, found: Any) -> tuple[dict[str, Any], dict[str, object]]:
-        """The intervals of a bracket or a sample by name, and as JSON with the keys of `compute`."""
+        """The intervals of a bracket or a sample: by name, and under the keys of `compute`."""
         eps, answer = self.questions.eps, self.questions.answer(found)
         summary = {name: interval._asdict() for name, interval in answer.summary.items()}
         rows = [{"eps": e, "Q": Q._asdict(), **summary} for e, Q in zip(eps, answer.Q, strict=True)]

@@ -15,7 +15,8 @@ from exactbounds.experiments.keeping import kept_results
 from exactbounds.experiments.result import Experiment
 from exactbounds.laws.matrix.sampling import sample
 from exactbounds.matrices.data import Dataset, logistic_regression, read_dataset, walk
-from exactbounds.matrices.data.points import Flags, Floats, scaled
+from exactbounds.matrices.data.points import scaled
+from exactbounds.matrices.error_matrix import Bits, Floats
 from exactbounds.output_files import AnyPath
 from exactbounds.plots import Chart, q_against
 from exactbounds.printing.tables import Cell, Table
@@ -62,7 +63,7 @@ class _Fold(NamedTuple):
     """The L objects of one training part, and the settings."""
 
     X: Floats
-    y: Flags
+    y: Bits
     size: int
     effort: float
     seed: int

@@ -161,7 +161,9 @@ def overlaps(lines: Bits, others: Bits) -> Iterator[Integers]:
 
 def _bits(lines: Any, outer: str = "row", inner: str = "column") -> Bits:
     cells = _rectangle(lines, outer)
-    if cells.dtype.kind in "biuf":
+    if cells.dtype == bool:
+        return np.array(cells, order="C")
+    if cells.dtype.kind in "iuf":
         ones, zeros = cells == 1, cells == 0
     else:
         text = cells.astype(str)

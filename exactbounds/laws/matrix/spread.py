@@ -12,7 +12,7 @@ from exactbounds.exact.binomials import binomial
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.law import Algorithm, Counts
 from exactbounds.laws.matrix.contest import Contest
-from exactbounds.laws.matrix.tally import Exact, Tally, exact_array, grouped
+from exactbounds.laws.matrix.tally import Exact, Tally, exact_array, grouped, run_borders
 from exactbounds.matrices.error_matrix import Integers
 
 
@@ -53,17 +53,19 @@ class Spread:
         """
         rows, scores, sums = self._running_sums
         needs = self._needs(scores, eps)
-        ends = np.flatnonzero(np.diff(rows, append=-1) | np.diff(needs, append=-1))
-        return rows[ends], np.diff(sums[ends], prepend=0), self._extensions(rows[ends], needs[ends])
+        borders = run_borders(self._codes(rows, needs))
+        starts, ways = borders[:-1], np.diff(sums[borders])
+        return rows[starts], ways, self._extensions(rows[starts], needs[starts])
 
     @cached_property
     def _running_sums(self) -> tuple[Integers, Integers, Exact]:
-        """Rising (rows, score), and the placements up to each. At any eps, a group is a run."""
+        """Rising (rows, score), and the placements before each. At any eps, a group is a run."""
         rows = scores = np.zeros(0, np.int64)
         sums, least = np.zeros(0, object), -self.contest.n * self.contest.splits.L
         for part in (make() for make in self._parts):
             keys = np.append(rows, part.rows), np.append(scores, self._scores(part) - least)
             (rows, scores), sums = grouped(keys, np.append(sums, part.ways))
+        sums = np.append(0, sums)
         return rows, scores + least, np.add.accumulate(sums, out=sums)
 
     def _scores(self, tally: Tally) -> Integers:
@@ -118,18 +120,20 @@ class Spread:
         L, ell = self.contest.splits
         least = -int(-min(max(eps, mpq(-1)), mpq(2)) * ell * (L - ell) // 1)
         least += self.contest.common_errors * (L - ell)  # they all start in training
-        return np.asarray(np.clip(-((-least - scores) // L), 0, self.contest.common_errors + 1))
+        return np.minimum(np.maximum(-((-least - scores) // L), 0), self.contest.common_errors + 1)
+
+    def _codes(self, rows: Integers, needs: Integers) -> Integers:
+        return rows * (self.contest.common_errors + 2) + needs
 
     def _extensions(self, rows: Integers, needs: Integers) -> Exact:
         """`_at_least` for each pair."""
-        base = self.contest.common_errors + 2
-        codes, lines = np.unique(rows * base + needs, return_inverse=True)
+        base, codes = self.contest.common_errors + 2, self._codes(rows, needs).tolist()
         known = self._known  # nearby values of eps ask for much the same
         self._known = {
             code: known[code] if code in known else self._at_least(*divmod(code, base))
-            for code in codes.tolist()
+            for code in sorted(set(codes))
         }
-        return exact_array(self._known.values())[lines]
+        return exact_array(map(self._known.__getitem__, codes))
 
     def _at_least(self, c: int, g: int) -> mpz:
         """The extensions of a placement with c rows that have g or more common control errors."""

@@ -54,8 +54,17 @@ def grouped(keys: tuple[Integers, ...], values: Exact) -> tuple[list[Integers], 
         return list(keys), values
     codes = np.ravel_multi_index(keys, [int(key.max()) + 1 for key in keys])
     order = np.argsort(codes, kind="stable")
-    starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
+    starts = run_borders(codes[order])[:-1]
     return [key[order[starts]] for key in keys], np.add.reduceat(values[order], starts)
+
+
+def run_borders(codes: Integers) -> Integers:
+    """Where each run of equal codes starts, and last where the last one ends.
+
+    >>> run_borders(np.array([5, 5, 2, 5])).tolist()
+    [0, 2, 3, 4]
+    """
+    return np.flatnonzero(np.concatenate(([True], codes[1:] != codes[:-1], [True])))
 
 
 def frequencies(*keys: Integers) -> list[Integers]:

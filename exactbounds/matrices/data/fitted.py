@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from exactbounds.errors import InputError, import_extra, of_type
-from exactbounds.matrices.data.points import Floats, labelled_points, scaled
-from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.matrices.data.points import labelled_points, scaled
+from exactbounds.matrices.error_matrix import ErrorMatrix, Floats
 
 _INVERSE_PENALTY = 1e8  # Leaves an optimum all but unmoved, and makes one where classes separate.
 

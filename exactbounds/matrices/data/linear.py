@@ -14,15 +14,13 @@ from exactbounds.errors import InputError
 from exactbounds.exact.rationals import at_least, rational
 from exactbounds.matrices.data.fitted import logistic_regression
 from exactbounds.matrices.data.points import (
-    Flags,
-    Floats,
     check_size,
     distinct_errors,
     finite_numbers,
     labelled_points,
     with_intercept,
 )
-from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Floats
 
 
 def half_planes(X: ArrayLike, y: ArrayLike) -> ErrorMatrix:
@@ -45,7 +43,7 @@ def half_planes(X: ArrayLike, y: ArrayLike) -> ErrorMatrix:
     )
 
 
-def _around(pivot: Sequence[mpq], points: Sequence[Sequence[mpq]]) -> Flags:
+def _around(pivot: Sequence[mpq], points: Sequence[Sequence[mpq]]) -> Bits:
     """For each other point q: what lies left of the line from the pivot to q, or behind on it.
 
     A separating line can be turned until it touches both classes, so these are all there are.
@@ -93,7 +91,7 @@ def ray(
     return distinct_errors(stretches, positive)
 
 
-def _along(scores: NDArray[np.object_], speeds: NDArray[np.object_]) -> Iterator[Flags]:
+def _along(scores: NDArray[np.object_], speeds: NDArray[np.object_]) -> Iterator[Bits]:
     """The answers at t = 0, and then just after t = 0 and after each later change of sign."""
     yield np.array([scores > 0])
     times = [

@@ -14,6 +14,7 @@ _PATTERNS = {
     )
     for mark, other in (MARKS, MARKS[::-1])
 }
+_SEPARATORS = {mark: re.compile(rf"[^-+e0-9{mark}]") for mark in MARKS}
 
 
 def number(cell: str, mark: str) -> float | None:
@@ -25,7 +26,7 @@ def number(cell: str, mark: str) -> float | None:
     text = cell.lower().replace("−", "-")
     if not _PATTERNS[mark].fullmatch(text):
         return _WORDS.get(text)
-    value = float(re.sub(rf"[^-+e0-9{mark}]", "", text).replace(",", "."))
+    value = float(_SEPARATORS[mark].sub("", text).replace(",", "."))
     return value if math.isfinite(value) else None
 
 

@@ -1,30 +1,27 @@
 """Labelled points, and the step from the answers of classifiers to their error matrix."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from exactbounds.errors import InputError, LimitError
-from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Floats
 
 MAX_CELLS = 130_000_000  # As CSV, a matrix of this size can just be read back.
-
-Floats: TypeAlias = NDArray[np.float64]
-Flags: TypeAlias = NDArray[np.bool_]
 
 
 class Dataset(NamedTuple):
     """Features `X`, one row an object; `y`, true for the positive class; the columns' names."""
 
     X: Floats
-    y: Flags
+    y: Bits
     features: tuple[str, ...]
     label: str
 
 
-def labelled_points(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Flags]:
+def labelled_points(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Bits]:
     """Finite features and two classes. The positive class is the label that sorts last."""
     points, labels = finite_numbers(X, "X"), np.asarray(y)
     if points.ndim == 1:
@@ -82,7 +79,7 @@ def check_size(objects: int, classifiers: int, advice: str) -> None:
         )
 
 
-def distinct_errors(answers: Iterable[Flags], positive: Flags) -> ErrorMatrix:
+def distinct_errors(answers: Iterable[Bits], positive: Bits) -> ErrorMatrix:
     """The matrix of the distinct error vectors, in order. Each array has a classifier a row."""
     packed = (np.packbits(block != positive, axis=1) for block in answers)
     vectors = dict.fromkeys(row.tobytes() for block in packed for row in block)

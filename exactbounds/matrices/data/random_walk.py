@@ -8,15 +8,13 @@ from numpy.typing import ArrayLike
 from exactbounds.exact.rationals import at_least
 from exactbounds.matrices.data.fitted import logistic_regression
 from exactbounds.matrices.data.points import (
-    Flags,
-    Floats,
     check_size,
     distinct_errors,
     labelled_points,
     scaled,
     with_intercept,
 )
-from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Floats
 
 _DIRECTIONS = 1024
 _LEAST_ROUNDS = 2048
@@ -55,7 +53,7 @@ def walk(
     speeds = random.uniform(-1, 1, (_DIRECTIONS, len(start))) @ points.T
     scores = np.tile(points @ start, (walkers, 1))
     rounds = _rounds(scores, speeds, positive, at_least(0, layers, "layers"), random)
-    found: dict[bytes, Flags] = {}
+    found: dict[bytes, Bits] = {}
     for _, answers in zip(range(max(size, _LEAST_ROUNDS)), rounds, strict=False):
         found.update((row.tobytes(), row) for row in answers)
         if len(found) >= size:
@@ -64,8 +62,8 @@ def walk(
 
 
 def _rounds(
-    scores: Floats, speeds: Floats, positive: Flags, layers: int, random: np.random.Generator
-) -> Iterator[Flags]:
+    scores: Floats, speeds: Floats, positive: Bits, layers: int, random: np.random.Generator
+) -> Iterator[Bits]:
     """The answers of every walker, round after round. `scores` has <w, x> for a walker a row."""
     errors = np.count_nonzero((scores > 0) != positive, axis=1)
     most_errors = errors[0] + layers

@@ -8,7 +8,8 @@ import numpy as np
 
 from exactbounds.errors import InputError, unknown_name
 from exactbounds.matrices.data.numerals import MARKS, is_number, number, proven_mark
-from exactbounds.matrices.data.points import Dataset, Flags, Floats
+from exactbounds.matrices.data.points import Dataset
+from exactbounds.matrices.error_matrix import Bits, Floats
 from exactbounds.matrices.sheets import MISSING, Row, Sheet, read_sheet
 from exactbounds.output_files import AnyPath
 
@@ -167,7 +168,7 @@ def _assumed_mark(table: _Table, columns: Sequence[int], cells: Iterable[str]) -
     return "."
 
 
-def _classes(table: _Table, at: int, positive: object) -> Flags:
+def _classes(table: _Table, at: int, positive: object) -> Bits:
     cells = [row.cells[at] for row in table.rows]
     classes = {cell: _class(cell) for cell in dict.fromkeys(cells)}
     for cell in classes:

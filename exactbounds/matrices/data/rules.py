@@ -8,14 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from exactbounds.exact.rationals import at_least
-from exactbounds.matrices.data.points import (
-    Flags,
-    Floats,
-    check_size,
-    distinct_errors,
-    labelled_points,
-)
-from exactbounds.matrices.error_matrix import ErrorMatrix
+from exactbounds.matrices.data.points import check_size, distinct_errors, labelled_points
+from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, Floats
 
 _ADVICE = "take fewer features or fewer cuts"
 
@@ -35,7 +29,7 @@ def thresholds(
     levels = [_levels(feature, cuts) for feature in points.T]
     check_size(len(points), sum(map(len, levels)) * (1 + both_signs), _ADVICE)
 
-    def answers() -> Iterator[Flags]:
+    def answers() -> Iterator[Bits]:
         for above in map(_above, points.T, levels):
             yield from (above, ~above) if both_signs else (above,)
 
@@ -65,5 +59,5 @@ def _levels(feature: Floats, cuts: int | None) -> Floats:
     return np.append(-np.inf, np.unique(feature))
 
 
-def _above(feature: Floats, levels: Floats) -> Flags:
+def _above(feature: Floats, levels: Floats) -> Bits:
     return feature > levels[:, np.newaxis]
