@@ -1,7 +1,8 @@
 """Exact Q for the model families, against the papers' own sums in GMP integers.
 
 Run as `python -m tests.benchmarks.families`. Each time is CPU time and includes `eb.family` and
-`eb.overfitting`. The large cases, and the "new shape" column, start with no shape remembered.
+`eb.overfitting`. No answer is ever remembered, but a checked family and its shape are: the large
+cases start without them, and "new sizes" goes through ten sizes that have not been seen.
 The baseline is not run where it is known to take over 20 s.
 """
 
@@ -11,8 +12,8 @@ from functools import partial
 from statistics import geometric_mean
 
 import exactbounds as eb
-from exactbounds.families.catalogue import CATALOGUE
-from exactbounds.laws.counted.routes import plan_for
+from exactbounds.families import catalogue
+from exactbounds.laws.counted import routes
 from exactbounds.printing.tables import Table
 from tests import corpus
 from tests.cases import baseline
@@ -38,8 +39,14 @@ def ours(name, sizes, ell, method, eps):
     return eb.overfitting(eb.family(name, **sizes), ell, method).Q(eps)
 
 
-def ours_with_a_new_shape(name, *arguments):
-    plan_for(CATALOGUE[name].description).shapes.clear()
+def forget(name):
+    catalogue._kept_family.cache_clear()
+    routes.route_of.cache_clear()
+    routes.plan_for(catalogue.CATALOGUE[name].description).shapes.clear()
+
+
+def ours_afresh(name, *arguments):
+    forget(name)
     return ours(name, *arguments)
 
 
@@ -61,7 +68,7 @@ def sizes_text(sizes):
 def large_row(case):
     name, sizes, method = case["family"], case["params"], case["method"]
     arguments = name, sizes, case["ell"], method, Fraction(case["eps"])
-    Q, seconds = timed(partial(ours_with_a_new_shape, *arguments), 0.2)
+    Q, seconds = timed(partial(ours_afresh, *arguments), 0.2)
     assert Q.numerator * pow(Q.denominator, -1, PRIME) % PRIME == int(case["q_mod"])
     if case["baseline_s"] is None:
         return [name, sizes_text(sizes), method, seconds, None, None]
@@ -70,17 +77,31 @@ def large_row(case):
     return [name, sizes_text(sizes), method, seconds, slow, slow / seconds]
 
 
+def small_ratio(name, variants, method, afresh):
+    """Our microseconds for a call, and the baseline's time over ours."""
+    cases = [(name, {"L": 100, **sizes}, 50, method, Fraction(1, 20)) for sizes in variants]
+
+    def all_of_ours():
+        if afresh:
+            forget(name)
+        return [ours(*case) for case in cases]
+
+    Q, seconds = timed(all_of_ours, 0.3)
+    expected, slow = timed(lambda: [baseline.q(*case) for case in cases], 0.3)
+    assert expected == Q
+    return [1e6 * seconds / len(cases), slow / seconds]
+
+
 def small_row(name, sizes, method):
-    arguments = name, {"L": 100, **sizes}, 50, method, Fraction(1, 20)
-    routes = ours_with_a_new_shape, ours, baseline.q
-    values, times = zip(*(timed(partial(route, *arguments), 0.2) for route in routes), strict=True)
-    assert len(set(values)) == 1
-    return [name, sizes_text(sizes), method, *(round(1e6 * t) for t in times), times[2] / times[1]]
+    varied = [key for key in sizes if key != "h"][-2:]
+    near = [sizes | {key: sizes[key] + i for key in varied} for i in range(-3, 7)]
+    again = small_ratio(name, [sizes] * 10, method, afresh=False)
+    return [name, sizes_text(sizes), method, *again, *small_ratio(name, near, method, afresh=True)]
 
 
 def main():
     small = [small_row(*case) for case in SMALL]
-    columns = ["L = 100", "sizes", "method", "new shape µs", "µs", "baseline µs", "ratio"]
+    columns = ["L = 100", "sizes", "method", "µs", "ratio", "new sizes µs", "new sizes ratio"]
     print(Table(columns, small).render(digits=3))
     large = [large_row(case) for case in corpus.lines("large.jsonl")]
     print(Table(["family", "sizes", "method", "s", "baseline s", "ratio"], large).render(digits=3))
