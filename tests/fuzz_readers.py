@@ -8,6 +8,7 @@ that does not survive being written out again is a fault.
 
 import contextlib
 import json
+import re
 import sys
 import tempfile
 import warnings
@@ -17,13 +18,16 @@ import exactbounds as eb
 from tests.corpus import CASES, lines
 
 
-def claim(data, folder):
-    node = eb.parse(data.decode(errors="replace"))
+def read_back(node):
     try:
-        again = eb.parse(str(node))
+        return eb.parse(str(node))
     except eb.errors.ParseError as error:
         raise AssertionError(str(node)) from error
-    assert again == node
+
+
+def claim(data, folder):
+    node = eb.parse(data.decode(errors="replace"))
+    assert read_back(node) == node
     eb.latex(node)
 
 
@@ -37,15 +41,16 @@ def blocks(data, folder):
 
 
 def latex(data, folder):
+    """A formula, with its macros before a zero byte; or a passage of a paper, after a `@`."""
     text = data.decode(errors="replace")
-    if "\\begin{document}" in text:
+    if text.startswith("@"):
         from exactbounds.referee.papers import read_paper
 
-        (folder / "paper.tex").write_bytes(data)
+        (folder / "paper.tex").write_text(text[1:], encoding="utf-8")
         read_paper(folder / "paper.tex")
     else:
         preamble, _, formula = text.rpartition("\0")
-        str(eb.parse_latex(formula, preamble=preamble))
+        read_back(eb.parse_latex(formula, preamble=preamble))
 
 
 def certificate(data, folder):
@@ -69,6 +74,13 @@ def matrix(data, folder):
     assert len(data) >= A.L * A.D > 0
 
 
+def passages():
+    """Short pieces of papers. A whole paper as a seed would take 100 times as long to read."""
+    for path in sorted(CASES.parent.glob("referee/papers/samples/**/*.tex")):
+        pieces = re.split(r"\n\n|(?=\\begin\{(?i:th|lem))", path.read_text(encoding="utf-8"))
+        yield from (piece for piece in pieces if 0 < len(piece) < 500)
+
+
 def seeds(target):
     claims = lines("identities.jsonl")
     if target is claim:
@@ -78,8 +90,8 @@ def seeds(target):
 
         return [f"{entry.blocks};{entry.where or ''}" for entry in CATALOGUE.values()]
     if target is latex:
-        papers = [path.read_bytes() for path in CASES.glob("papers/*/*.tex")]
-        return papers + [f"{case['preamble']}\0{case['latex']}" for case in lines("latex.jsonl")]
+        formulas = [f"{case['preamble']}\0{case['latex']}" for case in lines("latex.jsonl")]
+        return formulas + [f"@{passage}" for passage in passages()]
     if target is certificate:
         verdicts = (eb.prove(case["claim"], case["given"]) for case in claims[:60:3])
         return [json.dumps(verdict.certificate) for verdict in verdicts if verdict]
@@ -98,12 +110,14 @@ def main():
                 target(data, Path(scratch))
 
         with atheris.instrument_imports(include=["exactbounds"]):
-            for number, seed in enumerate(seeds(target)):
-                (corpus / str(number)).write_bytes(
-                    seed if isinstance(seed, bytes) else seed.encode()
-                )
-                attempt((corpus / str(number)).read_bytes())
-        atheris.Setup([*sys.argv, str(corpus)], attempt)
+            for number, seed in enumerate(texts := seeds(target)):
+                (corpus / str(number)).write_bytes(seed.encode())
+                attempt(seed.encode())
+        words = {w for seed in texts for w in re.findall(r"\\?[^\W\d]{2,20} ?", seed)}
+        entries = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in sorted(words))
+        (dictionary := Path(scratch, "words")).write_text("".join(f'"{e}"\n' for e in entries))
+        options = [f"-dict={dictionary}", *["-max_len=1000"] * (target is latex), *sys.argv[1:]]
+        atheris.Setup([sys.argv[0], *options, str(corpus)], attempt)
         atheris.Fuzz()
 
 

@@ -35,6 +35,7 @@ class Atom:
     sup: Atoms = ()
     primes: int = 0
     is_guessed: bool = field(default=False, compare=False)  # whether a bar opens or closes
+    is_operator: bool = field(default=False, compare=False)  # as the name in \operatorname is
 
     def is_sign(self, *texts: str) -> bool:
         """Whether this is one of these signs."""
@@ -140,6 +141,11 @@ def items(atoms: Atoms) -> list[Atoms]:
 def lone(atoms: Sequence[Atom], kind: Kind) -> Atom | None:
     """The only atom, if it is of this kind."""
     return atoms[0] if len(atoms) == 1 and atoms[0].kind == kind else None
+
+
+def is_list_of_letters(atoms: Atoms) -> bool:
+    """Whether the atoms are one letter, or several with commas."""
+    return all(lone(item, "letter") for item in items(atoms))
 
 
 _LETTERS_OF_EVENTS = ("X", "X_bb", "X_bar", "A_bb", "P_vec", "P_bb", "E_vec", "E_bb")

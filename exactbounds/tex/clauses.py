@@ -96,15 +96,14 @@ def _continues(line: list[Atom], row: list[Atom], mark: Atom) -> bool:
     first = _trimmed(row)[0]
     if not line or line[-1].joins or line[-1].is_fold or (first.joins and first.text != "-"):
         return True
+    may_end = line[-1].is_sign(*_PUNCTUATION) or first.kind == "words"
+    if not may_end and (mark.text == BROKEN_ROW or not has_relation(paired(row))):
+        return True
     so_far = paired(line)
     if any(atom.is_sign("(", "[", r"\{", "⌊", "⌈", "|(") for atom in so_far):
         return True
-    if line[-1].is_sign(*_PUNCTUATION) or first.kind == "words":
-        return False
-    if mark.text == BROKEN_ROW:
-        return True
-    if not has_relation(so_far) or not has_relation(paired(row)):
-        return True
+    if may_end or not has_relation(so_far):
+        return not may_end
     if first.text == "-" and not any(atom.text == TAB for atom in row):
         raise first.error("this row may continue the formula above it or start a new one")
     return first.text == "-" and row[0].text == TAB
@@ -174,11 +173,19 @@ def _comma_cuts(run: list[Atom], following: list[Atom]) -> bool:
         return True
     if run[-1].is_sign(DOTS) or following[0].is_sign(DOTS):
         return False
+    if run[-1].kind == following[0].kind == "number" and _is_decimal(run, following):
+        raise following[0].error("the comma before this may be a decimal one; write {,} or a point")
     if not has_relation(run):
         return not lone(run[-1:], "letter") or (len(run) > 1 and not run[-2].is_sign(","))
     if not has_relation(following):
         return bool(lone(following, "letter")) or _is_remark(following[0])
     return not _lists_letters(run, following)
+
+
+def _is_decimal(run: list[Atom], following: list[Atom]) -> bool:
+    """Whether a comma between digits is like that of 0,05 or of 1,5 n = 3, and so in no list."""
+    digits = following[0].text
+    return (digits[0] == "0" and len(digits) > 1) or (len(run) == 1 and has_relation(following))
 
 
 def _is_tag(run: Sequence[Atom]) -> bool:

@@ -20,16 +20,31 @@ DISPLAYS = frozenset(
     name + star
     for name in (
         *("equation", "displaymath", "multline", "gather", "eqnarray", "IEEEeqnarray", "dmath"),
-        *("align", "flalign", "alignat"),
+        *(
+            "align",
+            "flalign",
+            "alignat",
+            "xalignat",
+            "xxalignat",
+            "empheq",
+            "numcases",
+            "subnumcases",
+        ),
     )
     for star in ("", "*")
 )
-_ROWS = DISPLAYS | {"aligned", "alignedat", "gathered", "split", "multlined", "subequations"}
+_INNER_ROWS = {"aligned", "alignedat", "gathered", "split", "multlined", "subequations"}
 _ONE_FORMULA = ("multline", "multline*", "multlined", "split")
 _CASES = ("cases", "dcases", "cases*", "dcases*")
 _MATRICES = ("array", "matrix", "smallmatrix", "pmatrix")
-READABLE = frozenset({*_ROWS, *_CASES, *_MATRICES, "subarray"})
-_WITH_COLUMNS = ("alignat", "alignedat", "array", "subarray", "IEEEeqnarray")
+READABLE = DISPLAYS.union(_INNER_ROWS, _CASES, _MATRICES, ["subarray"]) - {
+    "numcases",
+    "subnumcases",
+}
+_WITH_ARGUMENT = (
+    *("alignat", "xalignat", "xxalignat", "alignedat", "array", "subarray"),
+    *("IEEEeqnarray", "empheq"),
+)
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}")
 
 
@@ -41,9 +56,9 @@ def environment(token: Token) -> tuple[str, str]:
 
 def body(stream: Stream, begin: Token, name: str) -> list[Token]:
     """Read an environment to its end, and return what it holds, less its arguments."""
-    if name in (*_WITH_COLUMNS, "aligned", "gathered") and stream.sees("["):
+    if name in (*_WITH_ARGUMENT, "aligned", "gathered") and stream.sees("["):
         stream.optional(begin)
-    if name.rstrip("*") in _WITH_COLUMNS:
+    if name.rstrip("*") in _WITH_ARGUMENT:
         stream.argument(begin)
     tokens: list[Token] = []
     level = 1

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.tex import relations, vectors, wording
-from exactbounds.tex.atoms import ROW, Atom, Atoms, every_atom, items, letters, lone, split
+from exactbounds.tex.atoms import (
+    ROW,
+    Atom,
+    Atoms,
+    every_atom,
+    is_list_of_letters,
+    items,
+    letters,
+    lone,
+    split,
+)
 from exactbounds.tex.clauses import Clause, clauses
 from exactbounds.tex.definitions import is_range, symbol_name
 from exactbounds.tex.regions import Region
@@ -22,6 +32,8 @@ if TYPE_CHECKING:
 def read(reader: Reader, atoms: Atoms) -> tuple[Node, Atoms]:
     """The sum, product, maximum or minimum that starts the atoms, and the atoms after it."""
     sign = atoms[0]
+    if sign.primes:
+        raise sign.error("a prime on a sum changes some of its terms, and does not say which")
     rows = _rows(sign)
     indices = index_letters(sign, reader)
     if not indices:
@@ -70,7 +82,7 @@ def index_letters(sign: Atom, reader: Reader | None = None) -> list[Atom]:
         else:
             continue
         for side in chosen:
-            is_explicit = len(sides) <= 2 and all(lone(item, "letter") for item in items(side))
+            is_explicit = len(sides) <= 2 and is_list_of_letters(side)
             for letter in _outer_letters(side):
                 name = symbol_name(letter)
                 if (is_explicit and names_them) or not (reader and name in reader.bound):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 
 from exactbounds.claims import tree
 from exactbounds.claims.text import MAX_LENGTH
@@ -131,6 +132,10 @@ def _refuse_words(found: list[Clause]) -> None:
     for clause in found:
         if words := wording.unread(clause.before) or wording.unread(clause.after):
             raise clause.atoms[0].error(f'the words "{words}" cannot be read')
+    for left, right in pairwise(found):
+        is_led = wording.IF.search(left.before) or relations.is_statement(left.atoms)
+        if right.before.strip() == ":" and not is_led:
+            raise right.atoms[0].error("the colon before this may be a ratio; write \\frac")
 
 
 def _is_symbol(definition: Definition) -> bool:

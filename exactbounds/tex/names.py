@@ -22,7 +22,7 @@ SHAPES = {"C": (1, 1, 0), "H": (1, 2, 1), "h": (1, 2, 1)}
 _FONTS_OF_SETS = ("_bb", "_cal", "_frak", "_sf")
 _FONTS_OF_C = ("C_sf", "C_vec", "C_cal")
 _LETTERS_OF_SETS = ("A", "B", "U", "V", "X", "Y", "Omega", "omega", "tau", "alpha")
-_LETTERS_OF_FUNCTIONS = ("f", "g", "phi", "psi", "Phi", "Psi", "Gamma")
+_LETTERS_OF_FUNCTIONS = ("f", "g", "phi", "psi", "Phi", "Psi", "Gamma", "O", "o", "Theta")
 
 
 def read(reader: Reader, atoms: Atoms) -> tuple[Value, Atoms, Atoms]:
@@ -47,6 +47,8 @@ def read(reader: Reader, atoms: Atoms) -> tuple[Value, Atoms, Atoms]:
         return both, (), rest
     if value is None:
         value = _meaning(reader, Name(replace(letter, sup=())))
+    if value is None and letter.is_operator and rest and not rest[0].joins:
+        raise letter.error(f"{letter} is not defined by a formula")
     return _symbol(reader, letter) if value is None else value, letter.sup, rest
 
 

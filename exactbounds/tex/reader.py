@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -20,6 +21,7 @@ from exactbounds.tex.values import Value, constant, each
 from exactbounds.tex.vocabulary import ABOUT_SETS, DOTS, FUNCTIONS, OF_SETS, TIMES
 
 MAX_STEPS = 200_000
+_DERIVATIVE = re.compile(r"fraction\(d(\^\w)?[A-Zf]?, d[xyzt](\^\w)?\)")
 UNDEFINED = "is neither defined nor a command that can be read"
 
 
@@ -169,6 +171,8 @@ class Reader:
         if lone(power, "built") and power[0].text == "underline":
             count = self.number(power[0].parts[0], power[0])
             return each(lambda x: _falling_power(x, count), base)
+        if (group := lone(power, "group")) and _is_a_bracketed_letter(group):
+            raise group.error(f"^{{{group}}} may be a factorial power, a derivative or an index")
         exponent = self.number(power, power[0])
         return each(lambda x: _power(x, exponent), base)
 
@@ -188,6 +192,8 @@ class Reader:
         if atom.text == "binomial" and len(items(atom.parts[1])) > 1:
             return self._multinomial(atom)
         if atom.kind == "built" and atom.text in ("fraction", "binomial", "root"):
+            if atom.text == "fraction" and _DERIVATIVE.fullmatch(str(replace(atom, sup=()))):
+                raise atom.error("a derivative cannot be read")
             parts = [self.value(part, atom) for part in atom.parts]
             if atom.text == "fraction":
                 return each(tree.Div, *parts)
@@ -310,6 +316,16 @@ def _is_integer_part(group: Atom) -> bool:
     if lone(inside, "built") and inside[0].text == "fraction":
         return bool(lone(inside[0].parts[1], "number"))
     return len(inside) > 2 and inside[-2].is_sign("/") and inside[-1].kind == "number"
+
+
+def _is_a_bracketed_letter(group: Atom) -> bool:
+    """Whether it is like `(k)`, whose brackets would have nothing to group."""
+    return (
+        group.is_group("()", "[]")
+        and not group.sup
+        and written(group.parts[0]).isalnum()
+        and len(group.parts[0]) == 1
+    )
 
 
 def _ends_argument(rest: Atoms) -> bool:

@@ -25,6 +25,7 @@ from exactbounds.tex.tokens import SPACE, Stream, TexError, Token, spelled
 _TOO_DEEP = f"the formula is nested deeper than the limit of {MAX_NESTING}"
 _DIGITS = tuple("0123456789")
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:"}
+_BARE_FUNCTION = re.compile(r"(?:min|max|exp|log)(?=\(|\\left|\\big|\\\{)")  # with no backslash
 _LENGTH = re.compile(r"\s*[-+]?[\d.]+\s*[a-z]{2}")
 
 
@@ -74,6 +75,9 @@ class _Typesetter:
 
     def _read(self, token: Token) -> list[Atom]:
         text, place = token.text, token.place
+        if text in "mel" and (bare := _BARE_FUNCTION.match(text + self._ahead(3))):
+            self._drop(2)
+            return [Atom("function", bare[0], place)]
         if text in known.LETTERS or (text.isascii() and text.isalpha()):
             return [Atom("letter", known.LETTERS.get(text, text), place)]
         if text in _DIGITS:
@@ -88,7 +92,8 @@ class _Typesetter:
         if text in known.UPRIGHT or text in known.UPRIGHT_SWITCHES:
             self.stream.accept("*")
             name = self.stream.argument(token) if text in known.UPRIGHT else self.stream.rest()
-            return _upright(self._inner(name))
+            is_operator = text == r"\operatorname"
+            return [replace(atom, is_operator=is_operator) for atom in _upright(self._inner(name))]
         if text in known.WORDS:
             return list(self._words(self.stream.argument(token), token))
         if text[1:] in known.FUNCTIONS:
@@ -275,7 +280,9 @@ class _Typesetter:
     def _environment(self, begin: Token, name: str) -> list[Atom]:
         tokens = environments.body(self.stream, begin, name)
         if name not in environments.READABLE:
-            return [Atom("fault", f"the environment {name} is not a formula", begin.place)]
+            return [
+                Atom("fault", f"the environment {name} cannot be read as a formula", begin.place)
+            ]
         atoms, before = self._inner(tokens), self.atoms[-1] if self.atoms else None
         if before and before.is_sign(r"\{") and not self.stream.sees(r"\}") and "cases" not in name:
             self.atoms.pop()  # a brace on the left alone makes cases of any rows

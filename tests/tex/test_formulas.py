@@ -44,6 +44,9 @@ def test_the_corpus(case):
 
 
 READINGS = {
+    "max(a, b) + min(a, 2)": "Max(a, b) + Min(a, 2)",
+    r"a = b \text{ and } b \ge 1": "a == b and b >= 1",
+    r"\begin{empheq}[box=\fbox]{align} a &= b \end{empheq}": "a == b",
     r"C_n^2k + 2^n-1": "C(n, 2)*k + 2**n - 1",
     r"\mathrm{C}^k_n (n-k) {C_n^k}^2": "C(n, k)*(n - k)*C(n, k)**2",
     r"{1 \over n+1} {2n \choose n}": "C(2*n, n)/(n + 1)",
@@ -149,6 +152,14 @@ def test_conditions_go_in_given(latex, given):
     ("before", "after", "cause"),
     [
         ("n/2", "k", "may mean"),
+        ("", r"\sum'_{i=0}^n i", "a prime on a sum"),
+        ("n^{", "(k)}", "factorial power"),
+        ("", r"\frac{d}{dx} x^2", "derivative"),
+        ("n + ", "O(n + 1)", "not defined"),
+        (r"\operatorname{sg", "n}(n - 1)", "not defined"),
+        (r"\varepsilon = 0,", "05", "decimal"),
+        ("1,", "5 n = 3", "decimal"),
+        ("a : ", "b = 1", "ratio"),
         ("1 + ", "f(n)", "not defined"),
         ("", r"H_n = \sum_{k=1}^n \frac1k", "not defined"),
         (r"\sum_{i=1}^n ", "t_i", "not defined"),

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from exactbounds.referee.papers import cues
@@ -18,7 +19,7 @@ from exactbounds.tex.atoms import (
     Atoms,
     every_atom,
     has_relation,
-    items,
+    is_list_of_letters,
     letters,
     lone,
     split,
@@ -57,7 +58,8 @@ class Condition:
         return self.opener == "if" or (self.is_narrow and self.opener != "let")
 
 
-def conditions(sentence: Sentence) -> list[Condition]:
+@lru_cache(maxsize=128)  # each formula of a block asks about the sentences before it
+def conditions(sentence: Sentence) -> Sequence[Condition]:
     """The relations of a sentence, but for definitions, examples and contrasts."""
     defining = defining_clauses(sentence)
     found: list[Condition] = []
@@ -169,17 +171,13 @@ def _with_signs(clauses: Sequence[Clause]) -> Iterator[Clause]:
     """Make "positive integers $m$ and $n$" into m > 0 and n > 0."""
     listed: list[Clause] = []
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
-        if not _is_list_of_letters(clause):
+        if not is_list_of_letters(clause.atoms):
             yield clause
             continue
         listed.append(clause)
-        if not (following and _is_list_of_letters(following) and _lists(following.before)):
+        if not (following and is_list_of_letters(following.atoms) and _lists(following.before)):
             yield from (_with_sign(each, listed[0].before, clause.after) for each in listed)
             listed = []
-
-
-def _is_list_of_letters(clause: Clause) -> bool:
-    return all(lone(item, "letter") for item in items(clause.atoms))
 
 
 def _lists(words: str) -> bool:

@@ -13,7 +13,7 @@ from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.conditions import Condition
 from exactbounds.referee.papers.hypotheses import Mentions
 from exactbounds.referee.papers.parts import COUNT_LETTERS, stem_of
-from exactbounds.tex.atoms import letters
+from exactbounds.tex.atoms import is_about_sets, letters
 from exactbounds.tex.clauses import Clause
 from exactbounds.tex.reader import Reader
 from exactbounds.tex.relations import is_statement, relation
@@ -60,15 +60,19 @@ def domain(
     indices = indices_of(*claims) - free
     unread: list[Clause] = []
 
-    def read(found: Iterable[Node | Clause | Condition], failures: list[Clause]) -> list[Node]:
+    def read(found: Iterable[Node | Clause], failures: list[Clause]) -> list[Node]:
         nodes = (node for each in found for node in _read(each, reader, failures))
         return [node for node in nodes if tree.free_symbols(node).isdisjoint(indices)]
 
-    firm = read([*annotated, *mentions.firm], unread)
-    firm += _unless_covered(read(mentions.replaceable, unread), firm)
-    narrow = read((each for each in mentions.nearby if each.is_narrow), [])
-    special = tuple(dict.fromkeys(_bearing_on(free, narrow)))
-    possible = read(mentions.nearby, []) + _unless_covered(read(mentions.remote, []), firm)
+    def read_if_numeric(found: Iterable[Condition]) -> list[Node]:
+        return read((each for each in _clauses(found) if not is_about_sets(each.atoms)), [])
+
+    firm = read([*annotated, *_clauses(mentions.firm)], unread)
+    firm += _unless_covered(read(_clauses(mentions.replaceable), unread), firm)
+    narrow = read_if_numeric(each for each in mentions.nearby if each.is_narrow)
+    special = tuple(_bearing_on(free, narrow))
+    possible = read_if_numeric(mentions.nearby)
+    possible += _unless_covered(read_if_numeric(mentions.remote), firm)
     possible = [node for node in possible if node not in special]
     on_size = [node for node in firm if reader.dimension and not tree.free_symbols(node)]
     firm, possible = _relevant(firm, possible, free | roles, has_control="k" not in indices)
@@ -89,18 +93,19 @@ def indices_of(*claims: Node) -> frozenset[str]:
     return frozenset(node.index for node in nodes if isinstance(node, tree.Fold))
 
 
-def _read(
-    condition: Node | Clause | Condition, reader: Reader, failures: list[Clause]
-) -> Iterator[Node]:
+def _clauses(found: Iterable[Condition]) -> Iterable[Clause]:
+    """The clauses, each once."""
+    return {each.clause.atoms: each.clause for each in found}.values()
+
+
+def _read(condition: Node | Clause, reader: Reader, failures: list[Clause]) -> Iterator[Node]:
     if isinstance(condition, Node):
         yield from _parts(tree.substitute(condition, reader.fixed))
-        return
-    clause = condition.clause if isinstance(condition, Condition) else condition
-    if is_statement(clause.atoms):
+    elif is_statement(condition.atoms):
         try:
-            yield from _parts(relation(reader.afresh(), clause.atoms, clause.atoms[0]))
+            yield from _parts(relation(reader.afresh(), condition.atoms, condition.atoms[0]))
         except InputError:
-            failures.append(clause)
+            failures.append(condition)
 
 
 def _parts(node: Node) -> Iterator[Node]:

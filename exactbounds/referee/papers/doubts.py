@@ -13,7 +13,6 @@ from exactbounds.referee.papers.hypotheses import is_hypothesis
 from exactbounds.referee.papers.natural import SIZES, stated_symbols
 from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula, Sentence
 from exactbounds.referee.papers.readings import Reading, Setting
-from exactbounds.tex import wording
 from exactbounds.tex.atoms import has_relation, letters, variables_of, written
 from exactbounds.tex.clauses import Clause
 from exactbounds.tex.definitions import Name, symbol_name
@@ -31,6 +30,10 @@ def of_identity(formula: Formula, claim: Node, domain: Domain) -> Iterator[str]:
         yield "it is a hypothesis"
     if cues.EQUATION.search(cues.conclusion(formula.lead.text)) or _is_condition(formula, claim):
         yield "it may be a condition, or an equation to solve"
+    for part in tree.walk(claim):
+        match part:
+            case tree.Call("C", (tree.Neg() | tree.Div(), _)):
+                yield f"{part} may be a generalised binomial, and ours is 0 or has no value there"
     unstated = _unstated(claim, domain) - domain.unrestricted
     atoms = formula.clause.atoms
     for name in sorted(unstated):
@@ -104,9 +107,8 @@ def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[st
         for words in (each for each in in_words(sentence) if isinstance(each, str)):
             yield f'{_SPECIAL_CASE}: the text says "{words}"'
     yield from _of_assertion(formula)
-    for clause in formula.display.clauses:
-        if words := wording.unread(clause.before) or wording.unread(clause.after):
-            yield f'{_SPECIAL_CASE}: the display says "{words}"'
+    for words in formula.display.words:
+        yield f'{_SPECIAL_CASE}: the display says "{words}"'
     for sentence in (formula.lead, *formula.trail):
         has_condition = any(has_relation(clause.atoms) for clause in sentence.clauses)
         names_subject = formula.is_about_q and cues.SUBJECT_OF_Q.search(sentence.text)

@@ -162,8 +162,13 @@ class Lexicon:
         reader = Reader(lambda name: [] if name == key else glossary(name))
         difference = _difference(definition, reader)
         self._functions[key].append((block.number, definition if difference else None))
-        own = f"not the usual {key} ({difference}); the paper's own is used"
-        self.conventions[definition.place] = own if difference else f"the usual {key}"
+        if difference:
+            remark = f"not the usual {key} ({difference}); the paper's own is used"
+        else:
+            remark = (
+                "it cannot be read, and is taken for " * (difference is None) + f"the usual {key}"
+            )
+        self.conventions[definition.place] = remark
 
     # Choosing
 
@@ -259,8 +264,8 @@ def _sorted_sets(block: Block) -> Iterator[str]:
                 yield clause.atoms[0].stem
 
 
-def _difference(definition: Definition, reader: Reader) -> str:
-    """A point at which a paper's C, h or H is not ours; "" if it is ours or cannot be read."""
+def _difference(definition: Definition, reader: Reader) -> str | None:
+    """A point at which a paper's C, h or H is not ours; "" if it is ours, None if unreadable."""
     head = definition.head
     roles = ("L", "ell") if head.key == "C" else ("L", "ell", "m", "s" if head.key == "h" else "z")
     symbols = tuple(map(tree.Symbol, roles))
@@ -273,9 +278,9 @@ def _difference(definition: Definition, reader: Reader) -> str:
         inside = replace(reader.binding(arguments), variables=variables_of(definition.body))
         theirs = compiled(inside.number(definition.body, head.letter))
     except ExactboundsError:
-        return ""
+        return None
     if theirs.symbols != set(roles):
-        return ""
+        return None
     ours = compiled(tree.Call(head.key, symbols))
     for L, ell, m, z in product(range(2, 7), range(1, 6), range(7), range(9)):
         point = {"L": L, "ell": ell, "m": m, "s": z, "z": rational(z) / 2}

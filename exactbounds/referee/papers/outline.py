@@ -29,6 +29,8 @@ from exactbounds.tex.tokens import TexError
 from exactbounds.tex.typesetting import typeset
 from exactbounds.tex.vocabulary import RELATIONS
 
+_NEAR_ROWS = 10  # of a display, whose conditions may be meant for another row
+
 
 def outline(passages: Sequence[Passage]) -> list[Block]:
     """Read every passage."""
@@ -170,9 +172,11 @@ def _read_display(display: Display, block: Block) -> None:
             display.formulas[-1].labels += labels
     if len(display.formulas) == 1:
         display.formulas[0].labels = list(math.labels)
-    for formula in display.formulas:
-        others = [c for f in display.formulas if f.beside is not formula.beside for c in f.beside]
-        formula.beside, formula.elsewhere = formula.beside + shared, others
+    own = [formula.beside for formula in display.formulas]
+    for number, formula in enumerate(display.formulas):
+        near = own[max(0, number - _NEAR_ROWS) : number + _NEAR_ROWS]
+        formula.elsewhere = [clause for row in near if row is not own[number] for clause in row]
+        formula.beside = own[number] + shared
     lead = cues.conclusion(display.formulas[0].lead.text) if display.formulas else ""
     announced = cues.DEFINE.search(lead) or cues.MAY_DEFINE.search(lead.rpartition("$")[2])
     is_formal = block.passage.role == "definition"

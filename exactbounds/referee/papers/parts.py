@@ -9,7 +9,15 @@ from functools import cached_property
 from typing import cast
 
 from exactbounds.tex import wording
-from exactbounds.tex.atoms import Atoms, every_atom, letters, split, written
+from exactbounds.tex.atoms import (
+    Atoms,
+    every_atom,
+    has_relation,
+    is_list_of_letters,
+    letters,
+    split,
+    written,
+)
 from exactbounds.tex.clauses import Clause
 from exactbounds.tex.definitions import (
     Definition,
@@ -65,6 +73,18 @@ class Display:
     formulas: list[Formula] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Its words, other than those that only connect its clauses, and its `strays`."""
+        said = (words for clause in self.clauses for words in (clause.before, clause.after))
+        return list(filter(None, map(wording.unread, dict.fromkeys(said)))) + self.strays
+
+    @cached_property
+    def strays(self) -> list[str]:
+        """The expressions after its first clause that are in no relation, as the 2 of A = n : 2."""
+        loose = (clause.atoms for clause in self.clauses[1:] if not has_relation(clause.atoms))
+        return [written(atoms) for atoms in loose if not is_list_of_letters(atoms)]
 
     @property
     def is_finished(self) -> bool:

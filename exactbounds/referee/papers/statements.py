@@ -107,11 +107,12 @@ def _unread(formula: Formula) -> str:
     """What a display asserts besides the relations between its sides, or ""."""
     if formula.breaks_off:
         return left_out("it goes on in the text")
+    if strays := formula.display.strays:
+        return f"{strays[0]} is left out"
     last = formula.display.clauses[-1]
     if last.atoms[-1] is formula.clause.atoms[-1] and (words := wording.unread(last.after)):
         return f'the words "{words}" are left out'
-    said = [clause.before for clause in formula.display.clauses]
-    said += [sentence.text for sentence in (formula.lead, *formula.trail[:1])]
+    said = [*formula.display.words, *(each.text for each in (formula.lead, *formula.trail[:1]))]
     if any(cues.CONVERSE.search(text) and not cues.REMARK.search(text) for text in said):
         return "that it holds in no other case is left out"
     return ""

@@ -115,6 +115,8 @@ def test_what_a_proof_assumes_is_said(decided, body, assumption):
         theorem(rf"Let $n \ge 0$. It is not true that {SQUARES}"),
         theorem(rf"Let $n \ge 0$. Then {SQUARES} modulo $2$."),
         theorem(rf"Let $n \ge 0$. If the sum is empty, it is $0$. Otherwise {ALTERNATING}"),
+        theorem(r"For $n \ge 1$, \[ \binom{-n}{1} = -n \]"),
+        theorem(r"For $n \ge 1$, \[ 2 C_n^2 = n (n - 1) \cdot 2 : 2 \]"),
         proof(rf"We argue by contradiction. Thus {SQUARES}"),
     ],
 )
