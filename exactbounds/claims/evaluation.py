@@ -49,6 +49,8 @@ class Evaluator:
         self._compiler = _Compiler(self.symbols)
         self._result = self._compiler.register(node)
         self.is_exact = self._compiler.is_exact
+        self._program = self._compiler.scope.before
+        self._is_cheap = _BUDGET not in self._compiler.scope.reads
 
     def __call__(self, point: Mapping[str, Value], budget: Budget | None = None) -> Value:
         """The value where the symbols are these ints and `mpq`s.
@@ -56,22 +58,25 @@ class Evaluator:
         Raises `UndefinedError` where there is none, and `LimitError` past the budget.
         """
         registers = self._compiler.registers.copy()
-        registers[_BUDGET] = budget or Budget()
         try:
             for name, register in self._compiler.symbols.items():
                 registers[register] = point[name]
         except KeyError:
             missing = ", ".join(sorted(self.symbols - point.keys()))
             raise InputError(f"no value is given for {missing}") from None
+        if budget is None and self._is_cheap:
+            _run(self._program, registers)
+            return registers[self._result]
+        registers[_BUDGET] = budget or Budget()
         if self.is_exact:
             return self._value(registers)
         return _intervals().with_enough_precision(partial(self._value, registers))
 
     def _value(self, registers: Registers) -> Value:
-        program, budget = self._compiler.scope.before, registers[_BUDGET]
+        budget = registers[_BUDGET]
         budget.repeats = 1
-        budget.spend(10 + len(program))
-        _run(program, registers)
+        budget.spend(10 + len(self._program))
+        _run(self._program, registers)
         return registers[self._result]
 
 
@@ -296,6 +301,6 @@ class _Compiler:
         else:
             loop = _Loop(inner, operator.mul, 1, index, lo, hi, self._quotient(top, bottom), _ONE)
         self.scope, result = outer, self._new()
-        reads = {lo, hi, loop.term, loop.scale, *inner.reads}
+        reads = {_BUDGET, lo, hi, loop.term, loop.scale, *inner.reads}
         self._place((result, loop, lambda registers: (registers,), None), reads)
         return result

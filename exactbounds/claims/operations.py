@@ -19,6 +19,9 @@ MAX_STEPS = 10**9
 Value: TypeAlias = Any
 """An int, `mpz`, `mpq` or `Interval`; a bool for a relation."""
 
+_Quotient: TypeAlias = tuple[int, int, int]
+"""(n, a, b) stands for n!/(a! b!)."""
+
 _FORECAST_SLACK = 4  # the rest of a sum may be this much cheaper than the term in hand
 _SMALL = 1024
 _NEAR = 16
@@ -33,13 +36,13 @@ class Budget:
     """How much work is `left`, in steps of about one operation on small numbers.
 
     `repeats` is how often the enclosing sums will repeat the work in hand, so that a sum that
-    cannot be finished is refused near its start. `binomials` and `walkers` keep the last
+    cannot be finished is refused near its start. `recent` and `walkers` keep the last
     large values paid for, from which the next term of a sum is a short way off.
     """
 
     left: float = MAX_STEPS
     repeats: int = field(default=1, init=False)
-    binomials: tuple[tuple[int, int, Value], ...] = field(default=(), init=False, repr=False)
+    recent: tuple[tuple[_Quotient, Value], ...] = field(default=(), init=False, repr=False)
     walkers: dict[int, tuple[TailWalker, list[int]]] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -105,31 +108,42 @@ _small_binomial = lru_cache(maxsize=1 << 15)(binomials.binomial)
 
 
 def binomial(budget: Budget, n: Value, r: Value) -> Value:
-    """C(n, r). In a sum, a large one is a short ratio away from one of the previous term."""
+    """C(n, r)."""
     if type(n) is not int or type(r) is not int:
         n, r = whole(n, "an argument of C"), whole(r, "an argument of C")
     if n <= _SMALL or not 0 <= r <= n:
         return _small_binomial(n, r)
-    for old_n, old_r, old in budget.binomials:
-        if abs(n - old_n) + abs(r - old_r) <= _NEAR:
-            moves = [(old_n, n), (r, old_r), (n - r, old_n - old_r)]
-            up = prod(prod(range(a + 1, b + 1)) for a, b in moves)
-            down = prod(prod(range(b + 1, a + 1)) for a, b in moves)
-            value = divexact(old * up, down)
-            break
-    else:
+    if (value := _from_recent(budget, (n, r, n - r))) is None:
         budget.spend_bits(binomials.binomial_bits(n, r), "a binomial")
         value = binomials.binomial(n, r)
-    budget.spend(50)
-    budget.binomials = ((n, r, value), *budget.binomials[:7])
-    return value
+    return _remembered(budget, (n, r, n - r), value)
 
 
-def factorial(budget: Budget, value: Value) -> Value:
+def factorial(budget: Budget, argument: Value) -> Value:
     """n!"""
-    n = whole(value, "the argument of factorial")
-    budget.spend_bits(n * (n.bit_length() - 2) if n > 4 else 0, "a factorial")
-    return binomials.factorial(n)
+    n = whole(argument, "the argument of factorial")
+    if n <= _SMALL or (value := _from_recent(budget, (n, 0, 0))) is None:
+        budget.spend_bits(n * (n.bit_length() - 2) if n > 4 else 0, "a factorial")
+        value = binomials.factorial(n)
+    return value if n <= _SMALL else _remembered(budget, (n, 0, 0), value)
+
+
+def _from_recent(budget: Budget, quotient: _Quotient) -> Value | None:
+    """In a sum, a large binomial or factorial is a short ratio away from one of the last term."""
+    n, a, b = quotient
+    for (old_n, old_a, old_b), old in budget.recent:
+        if abs(n - old_n) + abs(a - old_a) + abs(b - old_b) <= 2 * _NEAR:
+            moves = [(old_n, n), (a, old_a), (b, old_b)]
+            up = prod(prod(range(start + 1, end + 1)) for start, end in moves)
+            down = prod(prod(range(end + 1, start + 1)) for start, end in moves)
+            return divexact(old * up, down)
+    return None
+
+
+def _remembered(budget: Budget, quotient: _Quotient, value: Value) -> Value:
+    budget.spend(50)
+    budget.recent = ((quotient, value), *budget.recent[:7])
+    return value
 
 
 def _law(budget: Budget, arguments: tuple[Value, ...], name: str) -> tuple[int, int, int]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from math import inf
+from typing import Any
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine, linear_rows
@@ -27,7 +28,7 @@ _MAX_DERIVED_ROWS = 300
 class Cell:
     """A convex set of integer points, with each symbol bounded in terms of the earlier ones."""
 
-    def __init__(self, rows: Sequence[Affine], order: Sequence[str]) -> None:
+    def __init__(self, rows: Collection[Affine], order: Sequence[str]) -> None:
         self.rows = rows
         self._bounds: dict[str, list[tuple[int, Affine]]] = {}
         left = set(rows)
@@ -36,7 +37,7 @@ class Cell:
             self._bounds[name] = [(row.coefficient(name), row.substitute({name: 0})) for row in own]
             left = left.difference(own).union(shadow(own, name))
 
-    def range(self, name: str, earlier: Mapping[str, int]) -> tuple[float, float]:
+    def range(self, name: str, earlier: Mapping[str, Any]) -> tuple[float, float]:
         """The least and the greatest value left for `name`: ints, or infinite."""
         low, high = -inf, inf
         for coefficient, rest in self._bounds[name]:

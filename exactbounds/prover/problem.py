@@ -14,6 +14,8 @@ MAX_NODES = 50_000
 MAX_LEVELS = 100
 MAX_SYMBOLS = 100
 
+_INFINITIES = frozenset({"oo", "inf", "infty", "infinity", "Infinity"})
+
 
 class EmptyDomainError(InputError):
     """No point satisfies the hypotheses, so they would prove anything."""
@@ -52,6 +54,8 @@ def read_problem(
     node, *hypotheses = (_respelt(part, spellings) for part in [node, *hypotheses])
     if len(symbols := tree.free_symbols(node, *hypotheses)) > MAX_SYMBOLS:
         raise LimitError(f"there are more free symbols than the limit of {MAX_SYMBOLS}")
+    if endless := symbols & _INFINITIES:
+        raise InputError(f"{min(endless)} is not a number here: a claim can have only finite sums")
     known = {name_key(name): name for name in symbols}
     wanted, unwanted = _names(rational, known), _names(integer, known)
     if both := wanted & unwanted:

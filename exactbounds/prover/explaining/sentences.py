@@ -193,7 +193,11 @@ class Narrator:
         data, forms = self.step["parts"][0]
         key = self.reader.under(self.reader.term(data).depth).forms(forms)
         pairs = zip(self.fresh, map(self.wording.expanded, key), strict=True)
-        words: Words = ["Take each value of ", *listed(self.fresh), " by itself, where "]
+        terms = (self.reader.term(data) for data, _ in self.step["parts"])
+        words: Words = []
+        if added := [self.wording.term(term) for term in terms if term not in _terms(self.goal)]:
+            words += ["Add and subtract ", *_unless_long(tree.add(added), "a long sum"), ". "]
+        words += ["Take each value of ", *listed(self.fresh), " by itself, where "]
         words += [*listed(tree.compare(a, "==", b) for a, b in pairs), " in the first sum"]
         words += [", and likewise in the others." if len(self.step["parts"]) > 1 else "."]
         if not self.side:

@@ -17,7 +17,7 @@ _MOST_CORNERS = 40
 _MOST_PRODUCTS = 500
 _MOST_PIVOTS = 150
 _SAMPLES = 24
-_STRETCHES = (1, 100)
+_FAR = 100
 
 
 def oriented(facts: Sequence[Condition]) -> list[Condition]:
@@ -39,8 +39,7 @@ def nonnegative_parts(
         return [poly]
     names = domain.names.union(*(row.names for row in rows))
     region = replace(domain, names=names, rows=domain.rows | rows)
-    samples = (point for stretch in _STRETCHES for point in points(region, _SAMPLES, stretch))
-    if any(poly_at(poly, point) < 0 for point in samples):
+    if any(poly_at(poly, point) < 0 for point in points(region, _SAMPLES)):
         return None
     known = ONE
     for factor, power in poly.factors[1]:
@@ -54,7 +53,9 @@ def nonnegative_parts(
     if parts := _factor_by_factor(rest, domain, rows):
         return [part * known for part in parts]
     generators = _generators(rest, region)
-    parts = _in_a_corner(rest, generators) or _handelman(rest, generators)
+    parts = _in_a_corner(rest, generators)
+    if not parts and all(poly_at(poly, point) >= 0 for point in points(region, _SAMPLES, _FAR)):
+        parts = _handelman(rest, generators)
     return None if parts is None else [part * known for part in parts]
 
 
@@ -76,10 +77,8 @@ def _factor_by_factor(poly: Polynomial, domain: Domain, rows: Rows) -> list[Poly
 def _generators(poly: Polynomial, region: Domain) -> list[Polynomial]:
     rows = needed_rows(region.rows, replace(region, rows=NO_ROWS))
     found = [polynomial(row) for row in sorted(rows)]
-    found += [
-        f.poly for f in oriented(region.facts) if f.poly.degrees.keys() <= poly.degrees.keys()
-    ]
-    return found
+    names = poly.degrees.keys() | region.names - region.rationals
+    return found + [f.poly for f in oriented(region.facts) if f.poly.degrees.keys() <= names]
 
 
 def _in_a_corner(poly: Polynomial, generators: list[Polynomial]) -> list[Polynomial] | None:

@@ -1,6 +1,8 @@
 """Induction on a recurrence that the deepest sums satisfy."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from exactbounds.claims.affine import Affine
@@ -12,11 +14,13 @@ from exactbounds.prover.kernel.rules import HYPOTHESIS
 from exactbounds.prover.kernel.terms import Term
 from exactbounds.prover.search.positivity import nonnegative_parts
 from exactbounds.prover.search.ratios import Ratio, Shift, images, slope
+from exactbounds.prover.search.sampling import failure
 from exactbounds.prover.search.splitting import has_index, nonzero
 from exactbounds.prover.search.steps import Plan, deepest, parameters, scaling, split, step
 from exactbounds.prover.search.summation import directions
 from exactbounds.prover.search.telescoping import Ansatz, Telescoper, ansatz, solvable, telescoper
 
+_SAMPLES = 24
 _HIGHEST_ORDER = 5
 _MOST_DIRECTIONS = 8
 _MOST_DIRECTIONS_IN_DEPTH = 3
@@ -38,7 +42,19 @@ def induction(domain: Domain, measure: Affine, shifts: Sequence[Shift]) -> Plan:
 def shifts_for(goal: TermGoal, falling: bool = True) -> list[dict[str, int]]:
     """The small shifts of the goal's parameters; if `falling`, those that have a measure."""
     names = [n for n in parameters(goal.domain) if any(n in term.names for term in goal.terms)]
-    return [s for s in directions(names, 3) if not falling or falling_rows(goal.domain, s)]
+    return [
+        shift
+        for shift in directions(names, 3)
+        if (not falling or falling_rows(goal.domain, shift)) and _may_move(goal, frozenset(shift))
+    ]
+
+
+@lru_cache(maxsize=2000)
+def _may_move(goal: TermGoal, names: frozenset[str]) -> bool:
+    """Whether the goal seems to hold without the facts on these names, as an induction needs."""
+    facts = tuple(fact for fact in goal.domain.facts if names.isdisjoint(fact.poly.degrees))
+    wider = replace(goal, domain=replace(goal.domain, facts=facts))
+    return facts == goal.domain.facts or failure(wider, _SAMPLES) is None
 
 
 def _shifts(goal: TermGoal, terms: Sequence[Term]) -> list[dict[str, int]]:

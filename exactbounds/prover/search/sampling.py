@@ -1,17 +1,17 @@
 """Values of goals at a few points. They steer the search away from what is false."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from math import factorial
+from math import factorial, inf
 from random import Random
 from typing import Any, TypeAlias
 
 from flint import fmpq
 
 from exactbounds.claims.affine import Affine
-from exactbounds.claims.polyhedra import shadow
-from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, Rows, sign
+from exactbounds.claims.polyhedra import Cell
+from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, sign
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.limits import check_time
 from exactbounds.prover.kernel.polynomials import Polynomial
@@ -19,10 +19,10 @@ from exactbounds.prover.kernel.terms import Term
 from exactbounds.prover.search.steps import parameters
 
 Point: TypeAlias = Mapping[str, int | fmpq]
-_Layer: TypeAlias = list[tuple[Affine, int]]
 
 _MOST_SUMMANDS = 3000
 _LARGEST_ARGUMENT = 3000
+_ROOMY = 4
 _TRIES = 30
 _TRIES_PER_POINT = 3
 _SPREADS = (1, 2, 4, 7, 3, 9, 5, 2, 12, 6, 10)
@@ -33,15 +33,7 @@ class NoValueError(ArithmeticError):
     """A sum is too long, or a number too large, to be worth evaluating."""
 
 
-@lru_cache(maxsize=5000)
-def _layers(rows: Rows, names: tuple[str, ...]) -> list[_Layer]:
-    """For each variable, the rows that bound it once the earlier ones have values."""
-    layers = []
-    for name in reversed(names):
-        slopes = [(row, row.coefficient(name)) for row in rows]
-        layers.append([(row.substitute({name: 0}), c) for row, c in slopes if c])
-        rows = shadow(rows, name)
-    return layers[::-1]
+_cell = lru_cache(maxsize=5000)(Cell)
 
 
 def form_at(form: Affine, point: Point) -> int:
@@ -69,12 +61,6 @@ def contains(domain: Domain, point: Point) -> bool:
     return in_rows and all(_holds(fact, point) for fact in domain.facts)
 
 
-def _bounds(layer: _Layer, point: Point) -> tuple[int | None, int | None]:
-    lows = [-(form_at(rest, point) // c) for rest, c in layer if c > 0]
-    highs = [form_at(rest, point) // -c for rest, c in layer if c < 0]
-    return max(lows, default=None), min(highs, default=None)
-
-
 @lru_cache(maxsize=2000)
 def points(domain: Domain, count: int, stretch: int = 1) -> list[Point]:
     """Up to `count` small points of the domain, always the same ones; `stretch` times as far out.
@@ -82,7 +68,7 @@ def points(domain: Domain, count: int, stretch: int = 1) -> list[Point]:
     The rational symbols are drawn in turn after and before the floors that depend on them.
     """
     integers = sorted(parameters(domain), key=lambda name: name[0] in "$#")
-    layers = dict(zip(integers, _layers(domain.rows, tuple(integers)), strict=True))
+    cell = _cell(domain.rows, tuple(integers))
     rationals = sorted(domain.rationals - domain.solved.keys())
     own = sum(name[0] not in "$#" for name in integers)
     orders = (integers + rationals, integers[:own] + rationals + integers[own:])
@@ -93,55 +79,51 @@ def points(domain: Domain, count: int, stretch: int = 1) -> list[Point]:
         for name in orders[attempt % 2]:
             spread = _SPREADS[attempt % len(_SPREADS)]
             spread *= random.choice([1, stretch, stretch]) if stretch > 1 else 1
-            point[name] = _draw(name, layers.get(name), domain.facts, point, spread, random)
+            guess = None if name in rationals else _draw(*cell.range(name, point), spread, random)
+            point[name] = _fitting(name, guess, domain.facts, point, random)
         if point not in found and contains(domain, point):
             found.append(point)
             if len(found) == count:
                 break
-    return found
+    if stretch == 1 and domain.facts and 0 < len(found) <= count // 2:  # little room near 0
+        found += [point for point in points(domain, count, _ROOMY) if point not in found]
+    return found[:count]
 
 
-def _draw(
-    name: str,
-    layer: _Layer | None,
-    facts: Sequence[Condition],
-    point: Point,
-    spread: int,
-    random: Random,
+def _fitting(
+    name: str, guess: int | None, facts: Sequence[Condition], point: Point, random: Random
 ) -> int | fmpq:
-    """A value that fits the facts which it completes. An integer has a `layer` of bounds."""
+    """A value that fits the facts which it completes. For an integer there is a first `guess`."""
     due = [fact for fact in facts if fact.poly.degrees.keys() - point.keys() == {name}]
     ends = [[poly_at(fact.poly, {**point, name: t}) for t in (0, 1)] for fact in due]
     roots = sorted(a / (a - b) for a, b in ends if a != b)
     values: list[int | fmpq]
-    if layer is None:
+    if guess is None:
         values = [*_PLAIN_RATIONALS, *roots, *((a + b) / 2 for a, b in pairwise(roots))]
         values += [root + s for root in roots for s in (-1, 1)]
         random.shuffle(values)
     else:
-        values = [_small_integer(*_bounds(layer, point), spread, random)]
-        values += [int(root.floor()) + s for root in roots for s in (0, 1, -1)]
+        values = [guess, *(int(root.floor()) + s for root in roots for s in (0, 1, -1))]
     return next((t for t in values if all(_holds(f, {**point, name: t}) for f in due)), values[0])
 
 
-def _small_integer(low: int | None, high: int | None, spread: int, random: Random) -> int:
-    if low is None:
-        return random.randint(-2, spread) if high is None else high - random.randint(0, spread)
-    return random.randint(low, max(low, low + spread if high is None else min(high, low + spread)))
+def _draw(low: float, high: float, spread: int, random: Random) -> int:
+    if low == -inf:
+        return random.randint(-2, spread) if high == inf else int(high) - random.randint(0, spread)
+    return random.randint(int(low), int(max(low, min(high, low + spread))))
 
 
-def _index_values(term: Term, point: Point) -> Iterator[Point]:
-    layers = _layers(term.support, tuple(term.indices))
-    found = [point]
-    for name, layer in zip(term.indices, layers, strict=True):
+def _index_values(term: Term, point: Point) -> list[Point]:
+    cell, found = _cell(term.support, tuple(term.indices)), [point]
+    for name in term.indices:
         longer: list[Point] = []
         for partial in found:
-            low, high = _bounds(layer, partial)
-            if low is None or high is None or len(longer) + high - low > _MOST_SUMMANDS:
+            low, high = cell.range(name, partial)
+            if low == -inf or high == inf or len(longer) + high - low > _MOST_SUMMANDS:
                 raise NoValueError
-            longer += [{**partial, name: value} for value in range(low, high + 1)]
+            longer += [{**partial, name: value} for value in range(int(low), int(high) + 1)]
         found = longer
-    return iter(found)
+    return found
 
 
 def _summand(term: Term, point: Point) -> fmpq:

@@ -76,6 +76,7 @@ _SIMPLIFY = (
     Method(thresholds.by_new_floor),
     Method(thresholds.by_cases),
     Method(splitting.zero_bases),
+    Method(summation.all_telescoping),
     Method(alignment.by_cancelling),
     Method(inequalities.before_summing, gambles=1),
     Method(summation.by_lemma),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, reduce
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from exactbounds.claims.affine import Affine
@@ -18,6 +18,7 @@ from exactbounds.prover.search.steps import Move, Plan, deepest, outcome, step, 
 from exactbounds.prover.search.telescoping import Ansatz, ansatz, telescoper
 
 _STEEPEST_ROW = 4
+_MANY_SUMS = 3
 
 
 def directions(names: list[str], most: int) -> Iterator[dict[str, int]]:
@@ -70,6 +71,14 @@ class Telescoping(NamedTuple):
     def plan(self) -> Plan:
         """The steps."""
         return [*self.splits, step("move", moves=self.moves)]
+
+
+def all_telescoping(goal: TermGoal) -> Iterator[Plan]:
+    """Telescope many sums at once if every one allows it. Comparing them in pairs costs more."""
+    sums = summable(goal)
+    found = (_along_a_line(term, goal.domain) for term in sums)
+    if len(sums) >= _MANY_SUMS and all(one and not one.splits for one in found):
+        yield from islice(by_telescoping(goal), 1)
 
 
 def by_telescoping(goal: TermGoal) -> Iterator[Plan]:
