@@ -8,9 +8,10 @@ from typing import NamedTuple, TypeAlias
 from exactbounds.laws.derived.axes import Part
 from exactbounds.laws.derived.counting import marked, statistic, weight
 from exactbounds.prover.rewriting.atoms import Rows, binomial, indicator, power
+from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.normal import by_cases
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, atom, symbol
-from exactbounds.prover.rewriting.regions import TooManyCasesError, implies
+from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, fully_summed
 from exactbounds.prover.rewriting.terms import Term, choose, product, summed
 from exactbounds.prover.rewriting.writing import written

@@ -195,6 +195,8 @@ class _Count:
         for rows, (fewest,) in optimum(self._pieces, self.unknowns, [-self.train], self.context):
             members = [self._members(piece, -fewest) for piece in self._pieces]
             shown = [self._summed(term.marked(*term.marks, *levels)) for term in members]
+            if named and self.axis.only_chains and len(members) > 1:
+                members = [self._allowed * marked(errors=self.axis.errors)]  # one term for them all
             for cell, count in _counts([term.marked() for term in shown], self.context + rows):
                 live = collected(shown, self.context + rows + cell)
                 if (sure := _only_marks(live)) is not None:
@@ -225,7 +227,7 @@ class _Count:
 
     def _by_definition(self, named: bool) -> Term:
         """For any closed condition: a member is chosen if a sum over its rivals is 0."""
-        member, train = self._least_hits
+        member, train = self._allowed, total(map(self._forced, self.free))
         rival = {name: symbol(f"rival:{name}") for name in self.axis.names}
         rivals = replace(member.substitute(rival), variables=tuple(map(str, rival.values())))
         lead = train - train.substitute(rival)
@@ -245,12 +247,11 @@ class _Count:
         return term if named else self._summed(term)
 
     @property
-    def _least_hits(self) -> tuple[Term, Polynomial]:
-        """1 for indices that the condition and the runs allow, and their fewest training errors."""
+    def _allowed(self) -> Term:
+        """1 for the indices that the condition and the runs allow."""
         runs = (value - part.level for part, value in self.statistics.items() if part.is_chain)
-        allowed = opaque(tree.Iverson(self.axis.condition), "count")
-        member = Term(rows=(*self.axis.box, *runs), coefficient=allowed)
-        return member, total(map(self._forced, self.free))
+        holds = opaque(tree.Iverson(self.axis.condition), "count")
+        return Term(rows=(*self.axis.box, *runs), coefficient=holds)
 
     def _forced(self, part: Part) -> Polynomial:
         """The errors on a free block that do not fit in its control objects."""

@@ -9,6 +9,7 @@ from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.axes import Axis, Part
 from exactbounds.laws.derived.optimum import as_one, optimum
 from exactbounds.prover.rewriting.atoms import Rows, indicator, polynomial, relation
+from exactbounds.prover.rewriting.emptiness import is_empty
 from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial, total
 from exactbounds.prover.rewriting.regions import (
     TooManyCasesError,
@@ -16,7 +17,6 @@ from exactbounds.prover.rewriting.regions import (
     coalesced,
     difference,
     essential,
-    is_empty,
     regions_of,
 )
 from exactbounds.prover.rewriting.terms import Term

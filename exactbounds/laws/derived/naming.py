@@ -97,6 +97,9 @@ class Naming:
             guarded = [term for cell in cells for term in cell.guarded]
             if length(guarded, self.context) <= length(terms, self.context):
                 return cells
+        is_idle = (len(terms), depth(terms)) == (len(self.raw), depth(self.raw))
+        if is_idle and length(self.raw, self.context) <= length(terms, self.context):
+            terms = self.raw  # with only its indices renamed, it would be slow to prove equal
         return [Cell((), terms)]
 
     @property

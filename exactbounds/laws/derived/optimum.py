@@ -13,6 +13,7 @@ from exactbounds.prover.rewriting.atoms import (
     minimum,
     region,
 )
+from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.polynomials import Polynomial
 from exactbounds.prover.rewriting.regions import (
     TooManyCasesError,
@@ -21,8 +22,6 @@ from exactbounds.prover.rewriting.regions import (
     contenders,
     difference,
     essential,
-    implies,
-    is_empty,
     limited,
 )
 

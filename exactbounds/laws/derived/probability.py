@@ -13,6 +13,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.counting import Sample
 from exactbounds.prover.rewriting.atoms import opaque, polynomial
+from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.normal import collected
 from exactbounds.prover.rewriting.polynomials import (
     ONE,
@@ -23,7 +24,6 @@ from exactbounds.prover.rewriting.polynomials import (
     symbol,
     total,
 )
-from exactbounds.prover.rewriting.regions import implies
 from exactbounds.prover.rewriting.tails import folded
 from exactbounds.prover.rewriting.terms import Binomial, Term
 from exactbounds.prover.rewriting.writing import written

@@ -27,8 +27,9 @@ from exactbounds.laws.derived.shapes import (
     without_budget,
 )
 from exactbounds.prover.rewriting.atoms import Rows, minimum, polynomial
+from exactbounds.prover.rewriting.emptiness import is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
-from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions, is_empty
+from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions
 from exactbounds.prover.rewriting.simplifying import depth
 from exactbounds.prover.rewriting.terms import Term, choose, product, summed
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import permutations
 from math import gcd, lcm, prod
+from operator import attrgetter
 from typing import TypeAlias
 
 from exactbounds.claims import tree
@@ -15,6 +16,7 @@ from exactbounds.prover.rewriting.polynomials import (
     ONE,
     ZERO,
     Atom,
+    Kind,
     Polynomial,
     atom,
     constant,
@@ -31,7 +33,7 @@ _LARGEST_EXPANDED_POWER = 8
 _MOST_EXPANDED_TERMS = 200
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def tightened(row: Polynomial) -> Polynomial:
     """The same row in lowest terms: 2*t - 3 becomes t - 2."""
     slopes = [c for monomial, c in row.terms if monomial]
@@ -45,10 +47,10 @@ def region(rows: Iterable[Polynomial]) -> Rows:
     """The rows in lowest terms and in order, with only the tightest one in each direction."""
     tightest: dict[object, Polynomial] = {}
     for row in map(tightened, rows):
-        direction = row.terms[bool(row.constant) :]
-        if row and tightest.get(direction, row).constant >= row.constant:
-            tightest[direction] = row
-    return tuple(sorted(tightest.values()))
+        rival = tightest.get(row.direction)
+        if row.terms and (rival is None or row.constant < rival.constant):
+            tightest[row.direction] = row
+    return tuple(sorted(tightest.values(), key=attrgetter("terms")))
 
 
 def equal(left: Polynomial, right: Polynomial) -> Rows:
@@ -117,7 +119,7 @@ def minimum(*values: Polynomial) -> Polynomial:
     return _extreme("Min", *values)
 
 
-def _extreme(kind: str, *values: Polynomial) -> Polynomial:
+def _extreme(kind: Kind, *values: Polynomial) -> Polynomial:
     best: dict[Polynomial, Polynomial] = {}
     for value in values:
         inner = value.lone_atom
@@ -159,8 +161,8 @@ def binomial(top: Polynomial, bottom: Polynomial) -> Polynomial:
     return atom("C", tree.call("C", top.tree, bottom.tree), [top, bottom], binomial)
 
 
-def opaque(node: Node, kind: str = "opaque") -> Polynomial:
-    """A tree that is only ever substituted into. The kind "count" marks an integer >= 0."""
+def opaque(node: Node, kind: Kind = "opaque") -> Polynomial:
+    """A tree that is only ever substituted into."""
     names = sorted(tree.free_symbols(node))
 
     def rebuild(*values: Polynomial) -> Polynomial:
@@ -236,7 +238,8 @@ def _combined(node: Node, parts: list[Polynomial], rationals: frozenset[str]) ->
         case tree.Call("floor" | "ceiling" as name) if is_integer(parts[0], rationals):
             return floor(parts[0]) if name == "floor" else -floor(-parts[0])
         case tree.Call("Max" | "Min" | "Abs" as name) if all(is_whole(p, rationals) for p in parts):
-            return maximum(parts[0], -parts[0]) if name == "Abs" else _extreme(name, *parts)
+            values = [parts[0], -parts[0]] if name == "Abs" else parts
+            return minimum(*values) if name == "Min" else maximum(*values)
         case tree.Call("C") if all(is_whole(part, rationals) for part in parts):
             return binomial(*parts)
         case tree.Call("floor" | "ceiling"):

@@ -11,14 +11,9 @@ from typing import NamedTuple
 
 from exactbounds.claims import tree
 from exactbounds.prover.rewriting.atoms import Rows, is_whole, maximum, minimum, polynomial, region
+from exactbounds.prover.rewriting.emptiness import implies, is_nonzero
 from exactbounds.prover.rewriting.polynomials import ONE, Polynomial
-from exactbounds.prover.rewriting.regions import (
-    TooManyCasesError,
-    bounds,
-    implies,
-    is_nonzero,
-    shadow,
-)
+from exactbounds.prover.rewriting.regions import TooManyCasesError, bounds, shadow
 from exactbounds.prover.rewriting.terms import Term
 
 _MARKED_LETTER = "d"

@@ -9,23 +9,16 @@ from functools import lru_cache
 from math import prod
 
 from exactbounds.prover.rewriting.atoms import Rows, region
+from exactbounds.prover.rewriting.emptiness import implies, is_empty, vanishing
 from exactbounds.prover.rewriting.polynomials import ONE, Atom, Polynomial, symbol
-from exactbounds.prover.rewriting.regions import (
-    TooManyCasesError,
-    cases,
-    decided,
-    essential,
-    implies,
-    is_empty,
-    union,
-)
+from exactbounds.prover.rewriting.regions import TooManyCasesError, cases, decided, essential, union
 from exactbounds.prover.rewriting.terms import Term
 
 _MOST_SPLIT_ATOMS = 2
 _KEPT_LONGEST = ("L", "ell", "m", "D")  # an equation between parameters removes any other first
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def normalised(term: Term, context: Rows) -> Term | None:
     """The term in normal form, or None if it is 0 throughout the context."""
     term = replace(term, rows=region(term.rows))
@@ -51,13 +44,17 @@ def normalised(term: Term, context: Rows) -> Term | None:
 
 
 def _solve_for_variable(term: Term, context: Rows) -> Term | None:
+    """A sum whose rows leave a variable only one value is no sum over it."""
     rows = term.rows + term.support
     present = frozenset(rows)
-    for row in sorted(rows, key=lambda row: -row not in present):
-        solutions = [(v, x) for v in reversed(term.variables) if (x := row.solved(v)) is not None]
-        if solutions and implies(context + rows, -row):
-            return term.at(*solutions[0])
-    return None
+    solutions = {
+        row: (v, value)
+        for row in sorted(rows, key=lambda row: -row not in present)
+        for v in term.variables  # the last one that can be solved for stays in the table
+        if (value := row.solved(v)) is not None
+    }
+    equation = next(vanishing(list(solutions), context + rows), None)
+    return None if equation is None else term.at(*solutions[equation])
 
 
 def _decide_atom(term: Term, context: Rows) -> Term | None:
@@ -71,21 +68,21 @@ def _decide_atom(term: Term, context: Rows) -> Term | None:
 
 def _drop_binomial(term: Term, context: Rows) -> Term | None:
     """C(n, 0), C(n, n), C(n, 1) and C(n, n - 1) need no binomial."""
-    rows = context + term.rows + term.support
+    sides = [side for binomial in term.binomials for side in binomial.support]
+    zeros = set(vanishing(sides, context + term.rows + term.support))
     for binomial in term.binomials:
-        rest = term.exchanged([binomial])
-        if any(implies(rows, -side) for side in binomial.support):
-            return rest.where(*binomial.support)
+        if not zeros.isdisjoint(binomial.support):
+            return term.exchanged([binomial]).where(*binomial.support)
         if ONE in binomial.support:
-            return rest.where(binomial.top).scaled(binomial.top)
+            return term.exchanged([binomial]).where(binomial.top).scaled(binomial.top)
     return None
 
 
 def _solve_for_parameter(term: Term, context: Rows) -> Term | None:
     """Where the guards imply an equation, use it to remove one parameter from all the rest."""
     guards = term.guards
-    for row in guards:
-        if implies(context, row) or not implies(context + guards, -row):
+    for row in vanishing(guards, context + guards):
+        if implies(context, row):
             continue
         names = [n for n in row.variables if not isinstance(n, Atom) and row.solved(n) is not None]
         name = min(names, key=_removal_order, default=None)

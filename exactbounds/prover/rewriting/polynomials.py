@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import gcd, lcm, prod
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from flint import fmpz_mpoly_ctx
 
@@ -17,13 +17,19 @@ Number: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[str, ...]
 """Sorted names, each as often as its power."""
 
+Kind: TypeAlias = Literal[
+    "Iverson", "Max", "Min", "floor", "power", "C", "H", "tail", "count", "integer", "opaque"
+]
+"""What is known of an atom. From "H" on, it is a tree that is only ever substituted into: the tail
+H, the bracket [s <= z] inside a written-out H, an integer >= 0, an integer, or any number."""
+
 _WRITTEN_FIRST = ("L", "ell", "m")
 
 
 class Atom(str):
-    """A function of polynomials, which acts as a variable. Its name is its claim text."""
+    """A function of polynomials, which acts as a variable. It is named by its text and its kind."""
 
-    kind: str
+    kind: Kind
     node: Node
     arguments: tuple[Polynomial, ...]
     rebuild: Callable[..., Polynomial]
@@ -31,10 +37,10 @@ class Atom(str):
 
 
 def atom(
-    kind: str, node: Node, arguments: Sequence[Polynomial], rebuild: Callable[..., Polynomial]
+    kind: Kind, node: Node, arguments: Sequence[Polynomial], rebuild: Callable[..., Polynomial]
 ) -> Polynomial:
     """The polynomial of one atom. `rebuild` gives the same function of other arguments."""
-    name = Atom(node)
+    name = Atom(f"{node} {kind:7}")
     name.kind, name.node, name.arguments, name.rebuild = kind, node, tuple(arguments), rebuild
     name.names = frozenset().union(*(argument.names for argument in arguments))
     return symbol(name)
@@ -53,8 +59,10 @@ class Polynomial:
         for monomial, c in terms:
             total[monomial] = total.get(monomial, 0) + c
         self.terms: tuple[tuple[Monomial, Number], ...] = tuple(
-            sorted((m, c.numerator if c.denominator == 1 else c) for m, c in total.items() if c)
+            sorted([(m, c.numerator if c.denominator == 1 else c) for m, c in total.items() if c])
         )
+        self.constant: Number = self.terms[0][1] if total.get(()) else 0
+        self.direction = self.terms[1:] if self.constant else self.terms  # all but the constant
         self._hash = hash(self.terms)
 
     def __hash__(self) -> int:
@@ -70,7 +78,7 @@ class Polynomial:
         return bool(self.terms)
 
     def __add__(self, other: Polynomial | Number) -> Polynomial:
-        return Polynomial(self.terms + _polynomial(other).terms)
+        return _added(self, other)
 
     def __mul__(self, other: Polynomial | Number) -> Polynomial:
         if not isinstance(other, Polynomial):
@@ -90,7 +98,7 @@ class Polynomial:
         return self * -1
 
     def __sub__(self, other: Polynomial | Number) -> Polynomial:
-        return self + -other
+        return _added(self, -other)
 
     def __rsub__(self, other: Number) -> Polynomial:
         return -self + other
@@ -108,11 +116,6 @@ class Polynomial:
         """The variables, and everything inside the atoms."""
         inner = (name.names for name in self.variables if isinstance(name, Atom))
         return frozenset(self.variables).union(*inner)
-
-    @property
-    def constant(self) -> Number:
-        """The term without variables."""
-        return self.terms[0][1] if self.terms and not self.terms[0][0] else 0
 
     @property
     def lone_atom(self) -> Atom | None:
@@ -191,6 +194,7 @@ def constant(value: Number) -> Polynomial:
     return Polynomial([((), value)])
 
 
+@lru_cache(maxsize=4096, typed=True)
 def symbol(name: str) -> Polynomial:
     """One variable as a polynomial."""
     return Polynomial([((name,), 1)])
@@ -204,11 +208,16 @@ def total(parts: Iterable[Polynomial]) -> Polynomial:
 ZERO, ONE = constant(0), constant(1)
 
 
-def _polynomial(value: Polynomial | Number) -> Polynomial:
-    return value if isinstance(value, Polynomial) else constant(value)
+# The same few rows are shifted, compared and substituted into over and over.
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
+def _added(value: Polynomial, other: Polynomial | Number) -> Polynomial:
+    more = other.terms if isinstance(other, Polynomial) else (((), other),)
+    return Polynomial(value.terms + more)
+
+
+@lru_cache(maxsize=20_000)
 def _substituted(value: Polynomial, pairs: tuple[tuple[str, Polynomial], ...]) -> Polynomial:
     images = {name: _image(name, dict(pairs)) for name in value.variables}
     parts: list[tuple[Monomial, Number]] = []
@@ -228,7 +237,7 @@ def _image(name: str, values: Mapping[str, Polynomial]) -> Polynomial:
     return symbol(name)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _solved(value: Polynomial, name: str) -> Polynomial | None:
     slope = value.slope(name)
     return symbol(name) - value * slope if slope and abs(slope) == 1 else None

@@ -1,65 +1,25 @@
-"""Questions about regions. Products and atoms count as new integers, so every "yes" is right."""
+"""Operations on regions: their bounds, differences and unions, and conditions cut into them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
-from exactbounds.claims import linear, tree
-from exactbounds.claims.affine import Affine
+from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.prover.rewriting.atoms import (
     Rows,
-    between,
     comparison_regions,
-    facts,
     floor,
     indicator,
-    is_integer,
     region,
     tightened,
 )
+from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Polynomial
 
 
 class TooManyCasesError(Exception):
     """A case split outgrew its allowance. The caller keeps the form that it had before."""
-
-
-@lru_cache(maxsize=50_000)
-def _forms(row: Polynomial) -> frozenset[Affine]:
-    known = (fact for name in row.names if isinstance(name, Atom) for fact in facts(name))
-    return frozenset(map(_own_form, [row, *known]))
-
-
-def _own_form(row: Polynomial) -> Affine:
-    tight = tightened(row)
-    return Affine.build({"*".join(m): int(c) for m, c in tight.terms if m}, int(tight.constant))
-
-
-@lru_cache(maxsize=100_000)
-def _is_empty(rows: frozenset[Polynomial]) -> bool:
-    return linear.is_empty(frozenset().union(*map(_forms, rows)))
-
-
-def is_empty(rows: Iterable[Polynomial]) -> bool:
-    """True if the region was shown to have no point."""
-    return _is_empty(frozenset(rows))
-
-
-def implies(rows: Rows, *conclusions: Polynomial) -> bool:
-    """True if every conclusion was shown to hold throughout the region."""
-    known = frozenset(rows)
-    return all(c in known or _is_empty(known | {tightened(c).complement}) for c in conclusions)
-
-
-def is_nonzero(value: Polynomial, rows: Rows) -> bool:
-    """True if the polynomial was shown to have no zero in the region."""
-    if (name := value.lone_atom) and name.kind == "power":
-        return is_nonzero(name.arguments[0], rows)
-    if name and name.kind == "C":
-        return implies(rows, *between(ZERO, name.arguments[1], name.arguments[0]))
-    return is_integer(value, frozenset()) and is_empty((*rows, value, -value))
 
 
 def essential(rows: Iterable[Polynomial], context: Rows) -> Rows:

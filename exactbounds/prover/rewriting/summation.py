@@ -8,15 +8,9 @@ from functools import partial
 from itertools import permutations
 
 from exactbounds.prover.rewriting.atoms import Rows, equal, power
+from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, constant, symbol
-from exactbounds.prover.rewriting.regions import (
-    bounds,
-    cases,
-    contenders,
-    implies,
-    is_empty,
-    winners,
-)
+from exactbounds.prover.rewriting.regions import bounds, cases, contenders, winners
 from exactbounds.prover.rewriting.terms import Binomial, Term
 
 MOST_SLICES = 3

@@ -8,8 +8,9 @@ from itertools import permutations
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.prover.rewriting.atoms import Rows, maximum, minimum, opaque
+from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial, symbol
-from exactbounds.prover.rewriting.regions import bounds, implies
+from exactbounds.prover.rewriting.regions import bounds
 from exactbounds.prover.rewriting.summation import each_of, whole_range, without_polynomial
 from exactbounds.prover.rewriting.terms import Binomial, Term
 

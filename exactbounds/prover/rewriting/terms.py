@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from exactbounds.prover.rewriting.atoms import PIECEWISE, Rows, region
+from exactbounds.prover.rewriting.emptiness import is_nonzero
 from exactbounds.prover.rewriting.polynomials import ONE, Atom, Number, Polynomial, symbol
-from exactbounds.prover.rewriting.regions import is_nonzero, shadow
-
-_difference = lru_cache(maxsize=10_000)(Polynomial.__sub__)
+from exactbounds.prover.rewriting.regions import shadow
 
 
 class Binomial(NamedTuple):
@@ -23,7 +23,7 @@ class Binomial(NamedTuple):
     @property
     def support(self) -> Rows:
         """The region in which it is not 0."""
-        return self.bottom, _difference(self.top, self.bottom)
+        return self.bottom, self.top - self.bottom
 
     def flipped(self) -> Binomial:
         """The same number, as C(top, top - bottom)."""
@@ -56,28 +56,27 @@ class Term:
     marks: tuple[Polynomial, ...] = ()
 
     @property
-    def parts(self) -> Iterator[Polynomial]:
+    def parts(self) -> tuple[Polynomial, ...]:
         """Every polynomial in the term."""
-        yield from (*self.marks, *self.divisors, self.coefficient, *self.rows)
-        yield from (argument for binomial in self.binomials for argument in binomial)
+        return (*self.marks, *self.divisors, self.coefficient, *self.rows, *chain(*self.binomials))
 
     @cached_property
     def names(self) -> frozenset[str]:
         """Every symbol, variable and atom that occurs."""
-        return frozenset().union(*(part.names for part in self.parts))
+        return frozenset().union(*[part.names for part in self.parts])
 
     @cached_property
     def support(self) -> Rows:
         """The region in which no binomial is 0."""
         return region(row for binomial in self.binomials for row in binomial.support)
 
-    @property
+    @cached_property
     def piecewise(self) -> list[Atom]:
         """The Iverson brackets, Max and Min, inner ones first."""
         atoms = (n for n in self.names if isinstance(n, Atom) and n.kind in PIECEWISE)
         return sorted(atoms, key=lambda name: (len(name), name))
 
-    @property
+    @cached_property
     def guards(self) -> Rows:
         """The rows that speak of no variable."""
         return tuple(row for row in self.rows if row.names.isdisjoint(self.variables))
@@ -111,6 +110,8 @@ class Term:
 
     def substitute(self, values: Mapping[str, Polynomial]) -> Term:
         """Put polynomials for names. The list of variables stays as it is."""
+        if self.names.isdisjoint(values):
+            return self
         return self.mapped(lambda part: part.substitute(values))
 
     def at(self, variable: str, value: Polynomial) -> Term:
@@ -127,8 +128,7 @@ class Term:
         if not self.names.difference(names).isdisjoint(names.values()):
             return self.renamed(names, prefix + "'")  # a sum around this one has those names
         changed = {old: symbol(new) for old, new in names.items() if old != new}
-        term = self.substitute(changed) if changed else self
-        return replace(term, variables=tuple(names.values()))
+        return replace(self.substitute(changed), variables=tuple(names.values()))
 
     def where(self, *rows: Polynomial) -> Term:
         """The part of the sum in which these rows hold too."""

@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import combinations, permutations
 
 from exactbounds.prover.rewriting.atoms import Rows, equal, indicator
+from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.layout import has_limits
 from exactbounds.prover.rewriting.normal import collected, normalised, same_region
 from exactbounds.prover.rewriting.polynomials import ONE
-from exactbounds.prover.rewriting.regions import essential, implies, is_empty, outside
+from exactbounds.prover.rewriting.regions import essential, outside
 from exactbounds.prover.rewriting.summation import pascal_holds
 from exactbounds.prover.rewriting.terms import Term
 

@@ -15,12 +15,10 @@ from exactbounds.prover.rewriting.atoms import (
     region,
     relation,
 )
+from exactbounds.prover.rewriting.emptiness import implies, vanishing
 from exactbounds.prover.rewriting.layout import Layout, Range, laid_out
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Monomial, Polynomial
-from exactbounds.prover.rewriting.regions import (
-    essential,
-    implies,
-)
+from exactbounds.prover.rewriting.regions import essential
 from exactbounds.prover.rewriting.terms import Term
 
 LETTERS = ("i", "j")
@@ -76,7 +74,7 @@ def _signed(parts: Sequence[Node]) -> tuple[bool, Node]:
 
 def stated(rows: Rows, context: Rows) -> Node:
     """A region as a short relation, with the equations that it implies in the context."""
-    equations = list({max(row, -row): None for row in rows if implies(context + rows, -row)})
+    equations = list(dict.fromkeys(max(row, -row) for row in vanishing(rows, context + rows)))
     for i, equation in enumerate(equations):
         equations[i] = _reduced(equation, equations[:i] + equations[i + 1 :])
     known = region(row for equation in equations for row in (equation, -equation))
