@@ -51,6 +51,8 @@ def read_statements(path: Path, **paper_options: Any) -> list[Statement]:
         return read_paper(path, **paper_options)
     else:
         raise InputError(f"{path}: expected a .tex paper, a .py file or a .json certificate")
+    if not found and path.is_dir():
+        raise InputError(f"{path}: no statements in its .py files; for a paper, name its root file")
     if not found:
         raise InputError(f"{path}: no statements; a Python file states them in an eb.Section")
     return found

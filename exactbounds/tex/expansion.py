@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from exactbounds.errors import LimitError
 from exactbounds.tex.macros import DEFINERS, Macro
-from exactbounds.tex.sources import SUFFIXES, Sources
+from exactbounds.tex.sources import OPTIONAL, SUFFIXES, WITH_FOLDER, Sources
 from exactbounds.tex.tokens import (
     PARAGRAPH,
     SPACE,
@@ -208,7 +208,10 @@ class Expander:
     def _load(self, command: Token, sources: Sources) -> None:
         suffix, caller = SUFFIXES[command.text[1:]], command.place.file
         self._stream.optional(command)
+        self._stream.accept("*")
         names = self._file_name(command)
+        if command.text[1:] in WITH_FOLDER:
+            names = str(Path(names, self._file_name(command)))
         if suffix != ".tex":
             for name in reversed(names.split(",")):
                 path = sources.find(name.strip(), suffix, Path(caller))
@@ -216,8 +219,17 @@ class Expander:
                     self._packages.add(str(path))
                     self._open(sources.read(path), str(path))
             return
-        if not (path := sources.find(names, suffix, Path(caller))):
+        path = sources.find(names, suffix, Path(caller))
+        if command.text[1:] == OPTIONAL:
+            found, missing = self._stream.argument(command), self._stream.argument(command)
+            self._stream.push(found if path else missing)
+        elif not path:
             self._leave_gap(f"{command.text}{{{names}}}: there is no such file", command)
+        if path:
+            self._input(path, command, sources)
+
+    def _input(self, path: Path, command: Token, sources: Sources) -> None:
+        caller = command.place.file
         callers = self._callers.get(caller, ())
         if path.resolve() in callers:
             cycle = " -> ".join(file.name for file in (*callers, path))

@@ -15,10 +15,13 @@ _LOADED = re.compile(
     r"\\(usepackage|RequirePackage|documentclass|input)\s*(?:\[[^\[\]]*\])?\s*\{([^{}]*)\}"
 )
 _CODECS = {"utf8x": "utf-8", "ansinew": "cp1252", "applemac": "mac-roman", "cp866nav": "cp866"}
+OPTIONAL = "InputIfFileExists"
+WITH_FOLDER = ("import", "subimport", "inputfrom", "subinputfrom", "includefrom", "subincludefrom")
 SUFFIXES = {
     **dict.fromkeys(["usepackage", "RequirePackage"], ".sty"),
     **dict.fromkeys(["documentclass", "LoadClass"], ".cls"),
-    **dict.fromkeys(["input", "include", "subfile"], ".tex"),
+    **dict.fromkeys(["input", "include", "subfile", "subfileinclude", OPTIONAL], ".tex"),
+    **dict.fromkeys(WITH_FOLDER, ".tex"),
 }
 """The commands that load a file, with the suffix that each one supplies."""
 

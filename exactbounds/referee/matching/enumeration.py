@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import permutations, product
 
 from exactbounds.claims import tree
+from exactbounds.claims.affine import Affine, as_affine
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node, name_key
 from exactbounds.errors import UnfinishedError
@@ -175,7 +176,8 @@ def _translated(given: tuple[Node, ...], of: Target, roles: Mapping[str, str]) -
 
 
 def _is_identity(hypothesis: Node) -> bool:
-    """Whether it has the form x == x, which is what k == L - ell becomes."""
-    if not (isinstance(hypothesis, tree.Compare) and hypothesis.operators == ("==",)):
-        return False
-    return hypothesis.sides[0] == hypothesis.sides[1]
+    """Whether it says nothing, as k == L - ell does with L - ell put for k."""
+    match hypothesis:
+        case tree.Compare((left, right), ("==",)):
+            return left == right or as_affine(left - right) == Affine()
+    return False

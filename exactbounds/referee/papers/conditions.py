@@ -26,6 +26,7 @@ from exactbounds.tex.atoms import (
     written,
 )
 from exactbounds.tex.clauses import Clause, is_plain
+from exactbounds.tex.definitions import symbol_name
 from exactbounds.tex.vocabulary import DOTS, IN, RELATIONS
 
 Opener = Literal["let", "for", "if", "except", "aside", ""]
@@ -237,22 +238,25 @@ def _is_narrow(atoms: Atoms) -> bool:
     )
 
 
-def in_words(sentence: Sentence) -> Iterator[Condition | str]:
-    """Each comparison such as "$r$ does not exceed $n$", or its words if it cannot be read.
+class Comparison(NamedTuple):
+    """Such as "$r$ does not exceed $n$". It has no `condition` if its other side is not clear."""
 
-    Its two sides are guessed from their places, so it is never taken for a firm hypothesis.
-    """
+    subject: str
+    words: str
+    condition: Condition | None
+
+
+def in_words(sentence: Sentence) -> Iterator[Comparison]:
+    """The comparisons in words. Their sides are guessed, so none is a firm hypothesis."""
     clauses = sentence.clauses
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
-        subject = split(clause.atoms, RELATIONS)[0][0]
-        if not (found := cues.COMPARISON.match(clause.after)):
-            continue
-        sign = cues.sign_of(found)
-        bound = _bound(found["nonzero"] or clause.after[found.end() :], clause, following)
-        if bound and sign in RELATIONS and lone(subject, "letter"):
-            yield Condition(Clause(_joined(sign, [subject, bound])))
-        else:
-            yield found["comparison"]
+        subject = lone(split(clause.atoms, RELATIONS)[0][0], "letter")
+        if subject and (found := cues.COMPARISON.match(clause.after)):
+            sign = cues.sign_of(found)
+            bound = _bound(found["nonzero"] or clause.after[found.end() :], clause, following)
+            is_read = bound and sign in RELATIONS
+            condition = Condition(Clause(_joined(sign, [(subject,), bound]))) if is_read else None
+            yield Comparison(symbol_name(subject), found["comparison"], condition)
 
 
 def _bound(words: str, subject: Clause, following: Clause | None) -> Atoms:

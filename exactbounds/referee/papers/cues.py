@@ -16,7 +16,8 @@ END_OF_SENTENCE = re.compile(
 LET = phrases(
     r"let|suppose|assum\w+|fix|given|such that|satisfying|consider|take",
     r"пусть|путь|предполо\w+|допустим|(?:за)?фиксируем|так\w+,? что|рассмотрим|возьм[её]м",
-    r"(?-i:Case|Случай)",
+    r"(?:sett|putt|tak|lett|substitut|choos)ing|since|because|(?-i:Case|Set|Put|Случай|Положим)",
+    r"подстав\w+|полагая|положив|взяв|так как|поскольку",
 )
 IN_CASE = phrases(r"if|when(?:ever)?|in (?:the )?(?:\w+ )?case|если|когда|в (?:\w+ )?случае")
 SUPPOSE = phrases(LET.pattern, IN_CASE.pattern, IF.pattern, WHERE.pattern)
@@ -88,7 +89,7 @@ NOT_ASSUMED = phrases(
 
 THEN = phrases(
     r"then|hence|thus|so|therefore|whence|implies|we (?:have|get|obtain|find)",
-    r"то|тогда|откуда|отсюда|следовательно|значит|поэтому|имеем|получ[аи]\w+|находим",
+    r"то(?! есть)|тогда|откуда|отсюда|следовательно|значит|поэтому|имеем|получ[аи]\w+|находим",
 )
 STANDING = phrases(
     r"throughout|from now on|in what follows|in the sequel|hereafter|henceforth|everywhere|always",
@@ -130,12 +131,12 @@ SPECIAL_CASE = phrases(
     r"если|когда|в (?:(?!общем|любом|противном)\w+ )?случае",
 )
 NOT_ASSERTED = phrases(
-    r"not (?:true|valid|hold|the case)|is (?:false|wrong|incorrect)|fails|would|to the contrary",
-    r"for some|there (?:exists?|is an?)|infinitely many|eventually|from some \w+ on",
-    r"modulo|up to an? \w+|asymptotically|approximately|roughly|по модулю|с точностью до",
-    r"асимптотически|приближ[её]нно",
-    r"неверн\w+|не (?:верн|выполн|имеет мест)\w+|бы|для некотор\w+|существу\w+|найд[её]тся",
-    r"бесконечно мног\w+|начиная с некоторого",
+    r"not (?:true|valid|hold|the case)|is false|(?:identity|equality|formula) fails|^fails",
+    r"would (?:have|get|give|imply)|to the contrary|infinitely many|eventually|from some \w+ on",
+    r"(?:for some|there (?:exists?|is an?)|для некотор\w+|существу\w+|найд[её]тся)(?= +\$)",
+    r"modulo|up to a (?:constant|factor|sign)|asymptotically|approximately|roughly",
+    r"неверно|не (?:верн|выполн|имеет мест)\w+|(?:имели|получили|было) бы|бесконечно мног\w+",
+    r"начиная с некоторого|по модулю|с точностью до|асимптотически|приближ[её]нно",
 )
 """The words of a sentence that denies its formula, or asserts less than it says."""
 CONTRADICTION = phrases(r"contradiction|the contrary|от противного|противное")

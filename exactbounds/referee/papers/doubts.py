@@ -104,8 +104,9 @@ def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[st
     if domain.lacks_a_case:
         yield 'it is not clear which case "otherwise" stands for'
     for sentence in formula.statement:
-        for words in (each for each in in_words(sentence) if isinstance(each, str)):
-            yield f'{_SPECIAL_CASE}: the text says "{words}"'
+        for each in in_words(sentence):
+            if not each.condition and each.subject in free | SIZES | {"D", "m"}:
+                yield f'{_SPECIAL_CASE}: the text says "{each.words}" of {each.subject}'
     yield from _of_assertion(formula)
     for words in formula.display.words:
         yield f'{_SPECIAL_CASE}: the display says "{words}"'
@@ -119,7 +120,7 @@ def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[st
 def _of_assertion(formula: Formula) -> Iterator[str]:
     """A formula may be shown only to be denied, or in an argument by contradiction."""
     for sentence in (formula.lead, *formula.trail):
-        match = cues.NOT_ASSERTED.search(sentence.text)
+        match = cues.NOT_ASSERTED.search(sentence.text.lstrip())
         if match and not sentence.opens_with_where and not formula.is_about_q:
             yield f'it may not be asserted: the text says "{match[0]}"'
     earlier = formula.block.steps[max(0, formula.position - _REACH) : formula.position]

@@ -127,7 +127,7 @@ def _of_its_sentence(formula: Formula, before: Steps) -> Mentions:
         found.firm += _stated(map(denial, others))
         found.lacks_a_case = not others
     spoken = (each for sentence in formula.statement for each in in_words(sentence))
-    found.nearby += [each for each in spoken if isinstance(each, Condition)]
+    found.nearby += [each.condition for each in spoken if each.condition]
     return found
 
 
@@ -199,6 +199,7 @@ def _add_argument(found: Mentions, formula: Formula, before: Steps) -> None:
     An equation counts only if it opens a case, and only until that is settled or the next one
     opens. A narrow case is certain if nothing stands between it and the formula's own sentence.
     """
+    found.nearby += [each for each in conditions(formula.lead) if not each.opener]
     is_open = is_last = not cues.NEXT_CASE.search(formula.lead.text)
     for step in (each for each in reversed(before) if each is not formula.lead):
         if isinstance(step, Display):
@@ -221,13 +222,21 @@ def _add_argument(found: Mentions, formula: Formula, before: Steps) -> None:
 def _add_theorem(found: Mentions, theorem: Block) -> None:
     """A proof has the conditions of its theorem. Of several cases, it may be about any one."""
     claims = [formula for formula in theorem.formulas if not is_hypothesis(formula)]
-    own = [step for formula in claims for step in (formula.lead, *formula.trail)]
-    has_one_display = len({formula.position for formula in claims}) == 1
+    own = [claims[0].lead] if claims and _is_one_statement(claims) else []
+    own += claims[0].trail if len({each.position for each in claims}) == 1 else []
     for step in theorem.steps[:_MOST_REMEMBERED]:
-        is_binding = step in own and has_one_display
         for each in _without_remarks(_all_conditions([step])):
-            is_firm = not each.is_case or (is_binding and not each.is_overtaken)
+            is_firm = not each.is_case or (step in own and not each.is_overtaken)
             (found.replaceable if is_firm else found.nearby).append(each)
+
+
+def _is_one_statement(formulas: Sequence[Formula]) -> bool:
+    """Whether a theorem's displays are in one sentence, with no new condition between them."""
+    between = formulas[0].block.steps[formulas[0].position : formulas[-1].position]
+    return not any(
+        step.is_finished or (isinstance(step, Sentence) and (step.is_opening or step.clauses))
+        for step in between
+    )
 
 
 def _all_conditions(steps: Steps) -> list[Condition]:

@@ -51,6 +51,17 @@ def test_an_undeclared_encoding_is_asked_for(tmp_path):
         read_paper(path, encoding="klingon")
 
 
+@pytest.mark.parametrize(
+    "command",
+    [r"\import{parts/}{one}", r"\subimport*{parts}{one}", r"\InputIfFileExists{parts/one}{}{}"],
+)
+def test_other_ways_to_input_a_file(tmp_path, command):
+    (tmp_path / "parts").mkdir()
+    write(tmp_path / "parts", one=TRUE)
+    (statement,) = read_paper(write(tmp_path, root=command + r"\InputIfFileExists{absent}{}{}"))
+    assert statement.file.endswith("one.tex")
+
+
 def test_only_one_chapter_is_reported_with_the_roots_macros(tmp_path):
     root = write(
         tmp_path,
