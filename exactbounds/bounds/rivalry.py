@@ -45,7 +45,7 @@ class Rivals(Bound):
         super().__init__("rivals", self._contest.splits, errors)
         self._counts = upper_counts(self._contest, effort, executor)
         self._choices: list[UpperCounts | Bound] = [self._counts]
-        if self._counts.outsiders:  # their terms do not fall as eps grows
+        if self._counts.left_out:  # which does not fall as eps grows
             self._choices.append(sc(matrix, ell))
 
     def tail(self, eps: mpq) -> mpq:

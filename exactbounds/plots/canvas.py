@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from exactbounds.plots.chart import Cells, Chart, Curve, Math, Pen, mark_size
 
 _PANEL_INCHES = (3.4, 2.6)  # a column of a two-column journal
+_MOST_CELLS_ACROSS = 2048  # more than the dots of a panel; Matplotlib takes 50 bytes for each cell
 _MARKS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "d"}
 _JOURNAL: dict[Any, Any] = {
     "font.family": ["STIXGeneral", "DejaVu Serif"],
@@ -85,7 +86,7 @@ def _draw_curve(curve: Curve, pen: Pen, ax: Axes) -> Any:
 
 def _draw_cells(chart: Chart, cells: Cells, ax: Axes) -> None:
     shades = ax.imshow(
-        cells.values,
+        cells.averaged(_MOST_CELLS_ACROSS),
         cmap="gray_r",
         vmin=0,
         vmax=cells.darkest,

@@ -57,6 +57,17 @@ class Cells:
     darkest: float
     label: str = ""
 
+    def averaged(self, most: int) -> NDArray[np.floating[Any]]:
+        """The values, with neighbours averaged to leave at most so many rows and columns."""
+        import numpy as np
+
+        values = self.values
+        for axis, size in enumerate(values.shape):
+            cuts = np.linspace(0, size, min(size, most) + 1).round().astype(int)
+            sums = np.add.reduceat(values, cuts[:-1], axis)
+            values = sums / np.expand_dims(np.diff(cuts), 1 - axis)
+        return values
+
 
 @dataclass(frozen=True)
 class Chart:

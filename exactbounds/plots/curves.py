@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Protocol, SupportsFloat
 
@@ -84,8 +85,9 @@ def bounds_against_truth(
     ]
     y_range = (1e-3, 10.0)
     if truth is not None and isinstance(truth.Q(0), tuple):
-        low = _outline(_steps(lambda eps: truth.Q(eps).low, splits, span))
-        high = _outline(_steps(lambda eps: truth.Q(eps).high, splits, span))
+        enclosure = cache(truth.Q)
+        low = _outline(_steps(lambda eps: enclosure(eps).low, splits, span))
+        high = _outline(_steps(lambda eps: enclosure(eps).high, splits, span))
         band = Curve(high + low[::-1], "area", "truth")
         curves.insert(0, Curve(high, "line", "truth") if low == high else band)
     elif truth is not None:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from exactbounds.plots.chart import Cells, Chart, Curve, Math, Pen, mark_size
 from exactbounds.printing.escaping import escape
 
-MOST_CELLS_ACROSS = 150
-"""TeX's memory holds a grid of this many rows and columns; a finer one is averaged down to it."""
-
+_MOST_CELLS_ACROSS = 150  # TeX's memory holds no finer grid
 _WIDTH, _HEIGHT, _PITCH = 190, 145, 235  # of the axes, and from panel to panel, in points
 _MARKS = {"circle": "*", "square": "square*", "triangle": "triangle*", "diamond": "diamond*"}
 _OPENING = r"""% Compile this file by itself, or \input it in a document that loads pgfplots.
@@ -36,9 +33,7 @@ def document(charts: Sequence[Chart]) -> str:
             lines.extend(_plot(curve, pen))
         lines.append(r"\end{axis}")
     body = "\n".join(lines)
-    fonts = (
-        "" if body.isascii() else r"\usepackage[T2A]{fontenc}"
-    )  # Only Russian is left unescaped.
+    fonts = "" if body.isascii() else r"\usepackage[T2A]{fontenc}"  # only Russian is not escaped
     return "\n".join([_OPENING.replace("FONTS", fonts), body, _CLOSING])
 
 
@@ -98,13 +93,9 @@ def _rectangles(chart: Chart, cells: Cells, position: int) -> Iterator[str]:
     """One rectangle for each run of equal shades, to be drawn under the axes of this panel."""
     import numpy as np
 
-    values = cells.values[::-1] if chart.y_range[0] > chart.y_range[1] else cells.values
-    borders = []
-    for axis, size in enumerate(values.shape):
-        cuts = np.append(np.arange(0, size, math.ceil(size / MOST_CELLS_ACROSS)), size)
-        values = np.add.reduceat(values, cuts[:-1], axis) / np.expand_dims(np.diff(cuts), 1 - axis)
-        borders.append(cuts / size)
-    ys, xs = _HEIGHT * borders[0], _WIDTH * borders[1] + position * _PITCH
+    values = cells.averaged(_MOST_CELLS_ACROSS)[:: -1 if chart.y_range[0] > chart.y_range[1] else 1]
+    ys = np.linspace(0, _HEIGHT, values.shape[0] + 1)
+    xs = np.linspace(0, _WIDTH, values.shape[1] + 1) + position * _PITCH
     yield r"\begin{pgfscope}\def\cell#1 #2 #3 #4 #5;{\pgfsetfillcolor{black!#1}%"
     yield r"  \pgfpathrectanglecorners{\pgfqpoint{#2pt}{#3pt}}{\pgfqpoint{#4pt}{#5pt}}%"
     yield r"  \pgfusepathqfill}"

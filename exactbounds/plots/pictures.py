@@ -64,7 +64,7 @@ def error_matrix(
     """
     from exactbounds.matrices.error_matrix import as_matrix
 
-    errors = as_matrix(matrix).array.astype("float32")
+    errors = as_matrix(matrix).array
     if sort:
         errors = errors[(-errors.sum(axis=1)).argsort(kind="stable")]
         errors = errors[:, errors.sum(axis=0).argsort(kind="stable")]
@@ -74,7 +74,7 @@ def error_matrix(
         "objects, hardest first" if sort else "object",
         (-0.5, D - 0.5),
         (L - 0.5, -0.5),
-        cells=Cells(errors, 1),
+        cells=Cells(errors.astype("float32"), 1),
         title=title,
         x_ticks=integer_ticks(0, D - 1),
         y_ticks=integer_ticks(0, L - 1),

@@ -56,6 +56,11 @@ def test_a_cell_is_drawn_where_its_axes_say():
     assert shade(plots.joint_law(LAW), 2, 3) == pytest.approx(float(LAW.joint()[2, 3]))
 
 
+def test_a_fine_grid_is_averaged():
+    cells = plots.error_matrix(["10", "10", "11", "01", "00", "00"]).cells
+    assert cells.averaged(3).tolist() == [[1, 0], [0.5, 1], [0, 0]]
+
+
 def test_pgfplots_puts_the_first_object_on_top():
     code = plots.render(plots.error_matrix([[1], [0]]), "a.tex").decode()
     assert [line for line in code.splitlines() if line.startswith(r"\cell")] == [

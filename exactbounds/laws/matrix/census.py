@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
@@ -24,7 +24,7 @@ from exactbounds.laws.matrix.counter.columns import (
     rounded_up,
 )
 from exactbounds.laws.matrix.counter.native import MAX_BYTES
-from exactbounds.laws.matrix.tally import Exact, Tally
+from exactbounds.laws.matrix.tally import Exact, Parts, Tally
 from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, or_threads
 
 _PARTS = 64
@@ -122,8 +122,8 @@ class Census:
         """The counts of all columns, as one table."""
         return _all_lines(sorted(self.counts.items()))
 
-    def tally_in_parts(self) -> list[Callable[[], Tally]]:
-        """Functions that make the parts of `tally`, which takes far more room than the counts."""
+    def tally_in_parts(self) -> Parts:
+        """`tally` in parts, since it takes far more room than the counts."""
         counts = sorted(self.counts.items())
         size = -(-len(counts) // _TALLY_PARTS)
         return [partial(_all_lines, counts[i : i + size]) for i in range(0, len(counts), size)]

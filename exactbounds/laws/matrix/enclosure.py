@@ -23,6 +23,7 @@ from exactbounds.laws.matrix.relaxation import UpperCounts
 from exactbounds.laws.matrix.routes import easy_tally, start_census
 from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
+from exactbounds.laws.matrix.tally import in_one_part
 from exactbounds.parallel import Deadline
 from exactbounds.printing.decimals import decimal
 from exactbounds.time_limit import checked_seconds
@@ -73,7 +74,7 @@ class Bracket:
         low, high = self._from_single_columns(eps)
         for counts in self._counts:
             least, most = _extremes(counts.spread, eps)
-            low, high = max(low, least), min(high, most + counts.left_out)
+            low, high = max(low, least - counts.trimmed), min(high, most + counts.left_out)
         return low, high
 
     def _from_single_columns(self, eps: mpq) -> tuple[mpq, mpq]:
@@ -159,7 +160,7 @@ def _narrowing(
         easy = shortlist.aim and _easy(shortlist, executor, deadline)
         for counts in [easy] if easy else _passes(shortlist, executor, deadline):
             yield shortlist, counts
-            if counts.left_out and counts.excess < counts.left_out:
+            if shortlist.aim and counts.excess < counts.left_out:
                 break
         else:
             return
@@ -169,7 +170,7 @@ def _easy(
     shortlist: Shortlist, executor: Executor | None, deadline: Deadline
 ) -> UpperCounts | None:
     tally = easy_tally(shortlist.contest, min(deadline.left, ENCLOSE_SECONDS) / 2, executor)
-    return tally and UpperCounts(shortlist, tally)
+    return tally and UpperCounts.exact(shortlist, tally)
 
 
 def _passes(
@@ -187,7 +188,7 @@ def _passes(
         if not finished:
             deadline.expire()
         if census.is_complete:
-            yield UpperCounts(shortlist, census.pooled_tally())
+            yield UpperCounts(shortlist, in_one_part(census.pooled_tally()), census.is_exact)
         deadline.check()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,7 @@ from exactbounds.laws.matrix import routes
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
-from exactbounds.laws.matrix.tally import Tally
+from exactbounds.laws.matrix.tally import Parts, Tally, in_one_part
 from exactbounds.parallel import Deadline
 
 if TYPE_CHECKING:
@@ -25,16 +26,32 @@ if TYPE_CHECKING:
 MAX_COUNT_BITS = 996  # a longer count is no float, and takes a pass for every 26 bits
 
 _WORK_PER_EFFORT = 1e10  # nanoseconds as estimated
+_WIDE = 256  # disputed rows
+_UNLIKELY = mpq(1, 2**32)
 _SMALL_TABLE = 2_000_000
 _MODEST_AIM = 3e-3  # to get below it, the table may not grow past a small one
 
 
 class UpperCounts:
-    """Counts of a shortlist that are at least the true ones, and the chances of its outsiders."""
+    """Counts that are at least the true ones, and for each column a bound on what they leave out.
 
-    def __init__(self, shortlist: Shortlist, tally: Tally | list[Callable[[], Tally]]) -> None:
-        self.spread, self.outsiders = Spread(shortlist.contest, tally), shortlist.outsiders
-        self.left_out = sum(self.outsiders.values(), mpq(0))
+    They leave out the outsiders of a shortlist. A wide table that is not the exact law also goes
+    without its least likely lines, which are most of it.
+    """
+
+    def __init__(self, shortlist: Shortlist, parts: Parts, are_exact: bool) -> None:
+        contest, self._uncounted = shortlist.contest, dict(shortlist.outsiders)
+        self.trimmed = mpq(0)
+        if contest.n >= _WIDE and (self._uncounted or not are_exact):
+            parts = [partial(_likely_lines, contest, part) for part in parts]
+            self._uncounted |= dict.fromkeys(contest.positions.tolist(), _UNLIKELY)
+            self.trimmed = contest.D * _UNLIKELY
+        self.spread, self.left_out = Spread(contest, parts), sum(self._uncounted.values(), mpq(0))
+
+    @classmethod
+    def exact(cls, shortlist: Shortlist, tally: Tally) -> UpperCounts:
+        """From the true counts of the shortlist."""
+        return cls(shortlist, in_one_part(tally), are_exact=True)
 
     @property
     def excess(self) -> mpq:
@@ -45,9 +62,23 @@ class UpperCounts:
         """At least P[delta >= eps]."""
         return self.spread.tail(eps) + self.left_out
 
-    def shares(self, eps: mpq | None) -> dict[Algorithm, mpq]:
+    def shares(self, eps: mpq) -> dict[Algorithm, mpq]:
         """Each column's part of `tail`, by its position."""
-        return dict(sorted((self.spread.shares(eps) | self.outsiders).items()))
+        counted, rest = self.spread.shares(eps), self._uncounted
+        return {a: counted.get(a, 0) + rest.get(a, 0) for a in sorted({*counted, *rest})}
+
+
+def _likely_lines(contest: Contest, make: Callable[[], Tally]) -> Tally:
+    """The lines that put about the usual share of a column's errors, and successes, in control.
+
+    Of m objects, the number in control is over sqrt(12 m) from its mean with probability at most
+    2 exp(-24), by Hoeffding's inequality. Twice that is below `_UNLIKELY`, with room for rounding.
+    """
+    tally, share = make(), contest.splits.k / contest.splits.L
+    m, e = contest.errors[tally.owner], tally.errors
+    likely = (e - share * m) ** 2 <= 12 * m
+    likely &= (tally.rows - e - share * (contest.n - m)) ** 2 <= 12 * (contest.n - m)
+    return Tally(*(field[likely] for field in tally))
 
 
 def upper_counts(whole: Contest, effort: object, executor: Executor | None = None) -> UpperCounts:
@@ -57,18 +88,18 @@ def upper_counts(whole: Contest, effort: object, executor: Executor | None = Non
     differ from it on disjoint sets. More effort never gives more, and infinite effort is exact.
     """
     if effort == inf:
-        return UpperCounts(Shortlist(whole), routes.exact_tally(whole, inf, executor))
+        return UpperCounts.exact(Shortlist(whole), routes.exact_tally(whole, inf, executor))
     if (budget := float(min(rational(effort, "effort"), 10**9)) * _WORK_PER_EFFORT) < 0:
         raise InputError(f"the effort must not be negative, but it is {effort}")
     if tally := routes.quick_tally(whole, min(budget, routes.QUICK_WORK)):
-        return UpperCounts(Shortlist(whole), tally)
+        return UpperCounts.exact(Shortlist(whole), tally)
     shortlist = _affordable(whole)
     contest = shortlist.contest
     if shortlist.aim and (tally := routes.quick_tally(contest, min(budget, routes.QUICK_WORK))):
-        return UpperCounts(shortlist, tally)
+        return UpperCounts.exact(shortlist, tally)
     census = routes.start_census(contest, executor, Deadline(inf))
     census.spend(budget)
-    return UpperCounts(shortlist, census.tally_in_parts())
+    return UpperCounts(shortlist, census.tally_in_parts(), census.is_exact)
 
 
 def _affordable(whole: Contest) -> Shortlist:

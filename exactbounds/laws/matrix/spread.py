@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from gmpy2 import lcm, mpq, mpz
@@ -12,7 +11,15 @@ from exactbounds.exact.binomials import binomial
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.law import Algorithm, Counts
 from exactbounds.laws.matrix.contest import Contest
-from exactbounds.laws.matrix.tally import Exact, Tally, exact_array, grouped, run_borders
+from exactbounds.laws.matrix.tally import (
+    Exact,
+    Parts,
+    Tally,
+    exact_array,
+    grouped,
+    in_one_part,
+    run_borders,
+)
 from exactbounds.matrices.error_matrix import Integers
 
 
@@ -21,13 +28,11 @@ class Spread:
 
     With n1 common errors and n0 common successes, a placement with c disputed rows in control
     extends to C(n1, g) C(n0, k - c - g) splits that have g common errors in control.
-    The tally may be given as a list of functions that make its parts. Then `tail` never holds it
-    whole.
     """
 
-    def __init__(self, contest: Contest, tally: Tally | list[Callable[[], Tally]]) -> None:
+    def __init__(self, contest: Contest, tally: Tally | Parts) -> None:
         self.contest = contest
-        self._parts = tally if isinstance(tally, list) else [partial(Tally, *tally)]
+        self._parts = in_one_part(tally) if isinstance(tally, Tally) else tally
         self.total = binomial(*contest.splits)
         self._walker = TailWalker()
         self._known: dict[int, mpz] = {}

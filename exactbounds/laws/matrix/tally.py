@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -37,6 +38,15 @@ class Tally(NamedTuple):
         """The same tally, sorted, with one line for each owner, rows and errors."""
         keys, ways = grouped((self.owner, self.rows, self.errors), self.ways)
         return Tally(keys[0], keys[1], keys[2], ways)
+
+
+Parts: TypeAlias = Sequence[Callable[[], Tally]]
+"""Functions that make the parts of a tally, so that it need never be held whole."""
+
+
+def in_one_part(tally: Tally) -> Parts:
+    """A tally that is at hand."""
+    return [partial(Tally, *tally)]
 
 
 def exact_array(numbers: Iterable[Any]) -> Exact:

@@ -5,11 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from gmpy2 import mpq
 
 import exactbounds as eb
 from exactbounds.errors import UnfinishedError
 from exactbounds.laws.matrix import enclosure, relaxation, routes
-from exactbounds.laws.matrix.shortlists import shortlists
+from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
+from exactbounds.laws.matrix.tally import in_one_part
 from tests.cases import oracle
 from tests.laws.matrix.matrices import METHODS, contest_of, solve
 
@@ -67,6 +69,19 @@ def test_rivals_with_outsiders_lies_between_the_truth_and_sc(monkeypatch):
             assert sum(shares.values()) == rivals.Q(eps)
             assert all(true[a] <= shares[a] for a in matrix.positions)
     assert shortened > 3
+
+
+@pytest.mark.parametrize("ell", [40, 150, 290])
+def test_a_wide_table_without_its_unlikely_lines_still_encloses_the_truth(ell):
+    rows = ["011"] * 140 + ["100"] * 139 + ["010"] * 9 + ["111", "000"] * 6
+    matrix = eb.ErrorMatrix(rows)
+    law, contest = eb.overfitting(matrix, ell), contest_of(matrix.columns(), ell, "pessimistic")
+    counts = relaxation.UpperCounts(Shortlist(contest), in_one_part(law.spread.tally), False)
+    assert (counts.excess < 0) == (ell == 150)  # the other sizes leave no line so unlikely
+    for eps in GRID:
+        low, high = enclosure.Bracket(contest, [counts]).Q(eps)
+        assert high - Fraction("1e-8") < low <= law.Q(eps) <= high <= counts.tail(mpq(eps))
+        assert sum(counts.shares(mpq(eps)).values()) == counts.tail(mpq(eps))
 
 
 def test_poor_models_do_not_stand_in_the_way():
