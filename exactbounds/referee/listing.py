@@ -1,6 +1,5 @@
 """Results as `file:line: message` text, which editors link to, and as JSON."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from exactbounds.prover.verdict import Verdict
@@ -67,18 +66,21 @@ def result_json(result: Result) -> dict[str, object]:
 
 def summary(results: Sequence[Result]) -> str:
     """How many statements got a verdict, out of how many, and which."""
-    counts = Counter(result.status for result in results)
-    words = {status: f"{counts[status]} {status}" for status in STATUSES if counts[status]}
-    if counts["definition"] > 1:
-        words["definition"] += "s"
-    for status, known in Counter(r.status for r in results if r.is_erratum).items():
-        words[status] += f" ({known} known {'erratum' if known == 1 else 'errata'})"
-    for status in words:
-        own = [result for result in results if result.status == status]
-        if assuming := sum(bool(result.assumes) for result in own):
-            words[status] += f" ({assuming} under an assumption)"
-        if partial := sum(result.is_partial for result in own):
-            words[status] += f" ({partial} in part)"
-    judged = sum(counts[status] for status in JUDGED)
+    groups = {status: [each for each in results if each.status == status] for status in STATUSES}
+    words = [_counted(status, group) for status, group in groups.items() if group]
+    judged = sum(len(groups[status]) for status in JUDGED)
     head = f"{judged} of {len(results)} statements got a verdict"
-    return f"{head}: {', '.join(words.values())}" if words else head
+    return f"{head}: {', '.join(words)}" if words else head
+
+
+def _counted(status: str, results: Sequence[Result]) -> str:
+    """Such as "5 proved (2 under an assumption)"."""
+    errata = sum(each.is_erratum for each in results)
+    kinds = {
+        "known erratum" if errata == 1 else "known errata": errata,
+        "under an assumption": sum(bool(each.assumes) for each in results),
+        "in part": sum(each.is_partial for each in results),
+    }
+    details = ", ".join(f"{count} {kind}" for kind, count in kinds.items() if count)
+    plural = "s" * (status == "definition" and len(results) > 1)
+    return f"{len(results)} {status}{plural}" + f" ({details})" * bool(details)

@@ -45,8 +45,9 @@ class Qualified(Verdict):
         if not unread:
             return self
         verdict = replace(self, unread=self.unread or unread).noted(unread)
-        is_proved = self.status == "proved"
-        return verdict.only_checked("the claim shown, which is proved") if is_proved else verdict
+        if self.status != "proved":
+            return verdict
+        return verdict.only_checked("the part that could be read; that part alone is proved")
 
     def as_json(self) -> dict[str, object]:
         """The verdict as plain data, with `assumes` and `unread` if there is any such thing."""

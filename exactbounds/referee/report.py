@@ -16,6 +16,7 @@ from exactbounds.printing.latex import display, formula, inline
 from exactbounds.printing.style import Style
 from exactbounds.prover.verdict import Number, Verdict
 from exactbounds.referee.listing import reservations, summary
+from exactbounds.referee.qualified import Qualified
 from exactbounds.referee.statement import FAILED, Result, Statement
 
 FIRST_LINE = "% A report of exactbounds verify.\n"
@@ -100,6 +101,8 @@ def _entry(result: Result) -> Iterator[str]:
     else:
         yield from [_sentence(claim)] * (not statement.words) + [setting + "."] * bool(setting)
     yield from _findings(outcome)
+    if isinstance(outcome, Qualified) and result.is_partial:
+        yield _sentence(outcome.unread)
     if result.is_erratum:
         yield rf"\emph{{Erratum:}} {escape(statement.erratum.rstrip('.'))}."
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from exactbounds.tex.tokens import Place, TexError
-from exactbounds.tex.vocabulary import OF_SETS, OPERATORS, PRODUCT, RELATIONS, SUM
+from exactbounds.tex.vocabulary import DEFINING, OF_SETS, OPERATORS, PRODUCT, RELATIONS, SUM
 
 MAX_NESTING = 40
 
@@ -49,6 +49,11 @@ class Atom:
     def is_relation(self) -> bool:
         """Whether this is a sign such as = or ⊂."""
         return self.kind == "sign" and self.text in RELATIONS
+
+    @property
+    def equates(self) -> bool:
+        """Whether this is =, or a sign such as := that defines."""
+        return self.is_sign("=", *DEFINING)
 
     @property
     def joins(self) -> bool:

@@ -94,6 +94,11 @@ class Definition:
         return self.head.letter.place
 
     @property
+    def is_of_symbol(self) -> bool:
+        """Whether it defines one number, such as L' or s_0, and not a function or a size."""
+        return not (self.parameters or self.head.args or self.head.bars)
+
+    @property
     def is_special_case(self) -> bool:
         """Whether the head fixes a value for one of its slots."""
         return len(self.parameters) < len(self.head.slots)
@@ -127,7 +132,7 @@ def as_definitions(clause: Clause) -> list[Definition]:
     head = Name.of(sides[0])
     if not head or not signs or not all(sides) or is_range(clause.atoms):
         return []
-    if any(sign.text != "=" and sign.text not in DEFINING for sign in signs):
+    if not all(sign.equates for sign in signs):
         return []
     parameters = [name for slot in head.slots if (name := parameter(slot))]
     open_slots = (*items(head.letter.sup), *head.args)

@@ -117,7 +117,7 @@ def _read(found: list[Clause]) -> Node:
     variables = frozenset().union(*(variables_of(clause.atoms) for clause in main))
     definitions, conditions = definitions_and_rest(others)
     if is_claim:
-        definitions = [replace(each, may_stay=_is_symbol(each)) for each in definitions]
+        definitions = [replace(each, may_stay=each.is_of_symbol) for each in definitions]
     reader = Reader(glossary_of(definitions), variables)
     given = [relations.relation(reader, each.atoms, each.atoms[0]) for each in conditions]
     read = relations.relation if is_claim else Reader.number
@@ -138,17 +138,13 @@ def _refuse_words(found: list[Clause]) -> None:
             raise right.atoms[0].error("the colon before this may be a ratio; write \\frac")
 
 
-def _is_symbol(definition: Definition) -> bool:
-    return not (definition.parameters or definition.head.args or definition.head.bars)
-
-
 def _unused_equations(reader: Reader, definitions: list[Definition], node: Node) -> Iterator[Node]:
     """The equations that define no name of the formula, and so restrict it: `n = 2m`."""
     used = {definition.head for definition in reader.notes.used}
     plain = replace(reader, glossary=glossary_of([d for d in definitions if d.head in used]))
     for definition in definitions:
         letter = definition.head.letter
-        if definition.head not in used and _is_symbol(definition):
+        if definition.head not in used and definition.is_of_symbol:
             value = plain.number(definition.body, letter)
             if definition.guards:
                 raise letter.error(f"the cases of {letter} do not cover all values")

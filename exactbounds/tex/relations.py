@@ -24,7 +24,6 @@ from exactbounds.tex.values import (
 from exactbounds.tex.vocabulary import (
     ABOUT_SETS,
     COMPARISONS,
-    DEFINING,
     DOTS,
     IFF,
     IN,
@@ -111,7 +110,7 @@ def without_iff(atoms: Atoms) -> Atoms:
 
 def operator_of(sign: Atom) -> tree.Operator:
     """The comparison that a sign stands for."""
-    if sign.text == "=" or sign.text in DEFINING:
+    if sign.equates:
         return "=="
     if sign.text in COMPARISONS:
         return cast(tree.Operator, sign.text)

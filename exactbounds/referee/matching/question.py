@@ -19,7 +19,7 @@ from exactbounds.laws.law import METHODS, checked_method
 from exactbounds.prover.problem import read_problem
 from exactbounds.referee.matching.targets import QUANTITIES, checked_quantity
 
-SIZES = ("L", "ell", "k")
+SIZES = frozenset({"L", "ell", "k"})
 
 _USUAL_LETTERS = frozenset({*SIZES, "eps", "m", "m0", "m1", "m2", "D", "D2", "h", "r", "rho"})
 _OTHER_ROLES = ("step", "layers", "d")

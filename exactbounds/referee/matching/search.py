@@ -16,7 +16,7 @@ from exactbounds.referee.matching.match import Match
 from exactbounds.referee.matching.question import Question, question
 from exactbounds.referee.matching.repairs import first_mendable
 from exactbounds.referee.matching.trials import Formula, Trial
-from exactbounds.referee.matching.wording import unexplained, verdict_on
+from exactbounds.referee.matching.verdicts import unexplained, verdict_on
 from exactbounds.time_limit import checked_seconds
 
 _PLAINEST = 12  # so many readings are followed even into a domain with no typical case

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from exactbounds.claims import tree
 from exactbounds.claims.affine import scaled_affine
 from exactbounds.claims.tree import Node
+from exactbounds.referee.matching.question import SIZES
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.conditions import in_words
 from exactbounds.referee.papers.domains import Domain, indices_of
 from exactbounds.referee.papers.hints import named_families
 from exactbounds.referee.papers.hypotheses import is_hypothesis
-from exactbounds.referee.papers.natural import SIZES, stated_symbols
+from exactbounds.referee.papers.natural import stated_symbols
 from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula, Sentence
 from exactbounds.referee.papers.readings import Reading, Setting
 from exactbounds.tex.atoms import has_relation, letters, variables_of, written

@@ -48,7 +48,7 @@ class Assumptions:
 
     def __init__(self) -> None:
         self._standing: list[tuple[Condition, int | None]] = []  # and its section, if it ends there
-        self._usual: list[Condition] = []
+        self._usual: list[Condition] = []  # assumed, but not plainly enough to stand
         self._mentioned: list[Condition] = []
 
     def note(self, block: Block) -> None:
@@ -56,20 +56,23 @@ class Assumptions:
         if block.passage.role not in ("text", "assumption"):
             return
         for sentence in block.sentences:
-            stands = cues.STANDING.search(sentence.text)
-            found, is_denied = conditions(sentence), cues.NOT_ASSUMED.search(sentence.text)
-            if (stands or cues.ASSUMED.search(sentence.text)) and not is_denied:
-                is_local = not stands or cues.THIS_SECTION.search(sentence.text)
-                section = block.passage.section if is_local and block.passage.section > 1 else None
-                for each in found:
-                    if _can_stand(each, sentence):
-                        self._standing.append((replace(each, is_clear=True), section))
-                    else:
-                        self._usual.append(each)
-            found = [each for each in found if each.opener or block.passage.section <= 1]
+            self._note_standing(sentence, block.passage.section)
+            found = conditions(sentence) if block.passage.section <= 1 else supposed(sentence)
             self._mentioned += [each for each in _wide(found) if not each.is_equation]
         for remembered in (self._standing, self._usual, self._mentioned):
             del remembered[:-_MOST_REMEMBERED]
+
+    def _note_standing(self, sentence: Sentence, section: int) -> None:
+        """An assumption ends with its section, unless that is the first or it says "throughout"."""
+        text, stands = sentence.text, cues.STANDING.search(sentence.text)
+        if not (stands or cues.ASSUMED.search(text)) or cues.NOT_ASSUMED.search(text):
+            return
+        is_local = section > 1 and (not stands or cues.THIS_SECTION.search(text))
+        for each in conditions(sentence):
+            if _can_stand(each, sentence):
+                self._standing.append((replace(each, is_clear=True), section if is_local else None))
+            else:
+                self._usual.append(each)
 
     def of(self, formula: Formula, referred: Sequence[Block]) -> Mentions:
         """The conditions of a formula whose block has been noted."""
@@ -78,9 +81,8 @@ class Assumptions:
         found = _of_its_sentence(formula, before)
         if block.is_theorem:
             _add_statement(found, formula, before)
-            found.nearby += _wide(
-                _without_remarks(_all_conditions(block.steps[formula.position + 1 :]))
-            )
+            later = _all_conditions(block.steps[formula.position + 1 :])
+            found.nearby += _wide(_without_remarks(later))
         else:
             _add_argument(found, formula, before)
             if block.theorem:
@@ -213,9 +215,7 @@ def _add_argument(found: Mentions, formula: Formula, before: Steps) -> None:
                     found.firm.append(each)
                 elif is_in_force or not (each.is_narrow or each.is_equation):
                     found.nearby.append(each)
-            is_open &= not (
-                cues.NEXT_CASE.search(step.text) or cues.NUMBERED_CASE.search(step.text)
-            )
+            is_open &= not any(c.search(step.text) for c in (cues.NEXT_CASE, cues.NUMBERED_CASE))
         is_last = False
 
 

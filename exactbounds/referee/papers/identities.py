@@ -77,7 +77,7 @@ def _readable_part(reading: Reading, signs: list[Atom]) -> Node | None:
         between += [sign] if sign else []
         if not isinstance(side, Node):
             continue
-        unequal = [each for each in between if each.text != "=" and each.text not in DEFINING]
+        unequal = [each for each in between if not each.equates]
         if not runs or len(unequal) > 1 or any(each.text in _LOOSE for each in unequal):
             runs.append(([side], []))
         else:

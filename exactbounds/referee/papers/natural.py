@@ -6,10 +6,10 @@ from exactbounds.claims import linear, tree
 from exactbounds.claims.affine import Affine, linear_part
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node
+from exactbounds.referee.matching.question import SIZES
 from exactbounds.referee.papers.domains import CONTROL_SIZE, Conditions
 from exactbounds.tex.values import constraints
 
-SIZES = frozenset({"L", "ell", "k"})
 SPLIT = parse("1 <= ell <= L - 1")
 
 _USUAL_EPS = parse("0 < eps <= 1")

@@ -108,9 +108,8 @@ def _definitions(found: list[Clause], announced: bool) -> list[Definition]:
     definitions = []
     for each in definitions_and_rest([c for c in found if not has_q_as_a_side(c)])[0]:
         head = each.head
-        is_symbol = not (each.parameters or head.args or head.bars)
         is_value = head.is_bare and (head.letter.text in STANDARD_LETTERS or not letters(each.body))
-        stays = is_symbol and (is_value or id(head.letter) in conditional)
+        stays = each.is_of_symbol and (is_value or id(head.letter) in conditional)
         definitions.append(replace(each, may_stay=stays, is_marked=each.is_marked or announced))
     return definitions
 

@@ -10,12 +10,12 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.families.model import Family
 from exactbounds.referee.matching.match import Match
+from exactbounds.referee.matching.question import SIZES
 from exactbounds.referee.matching.search import identify
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.deciding import Decide, Outcome, in_part, with_tiers
 from exactbounds.referee.papers.domains import Conditions
 from exactbounds.referee.papers.hints import Hints
-from exactbounds.referee.papers.natural import SIZES
 from exactbounds.referee.papers.parts import Block
 from exactbounds.referee.papers.readings import Setting, left_out
 from exactbounds.referee.statement import Unjudged

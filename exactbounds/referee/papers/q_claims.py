@@ -24,7 +24,7 @@ from exactbounds.referee.statement import Unjudged
 from exactbounds.tex.atoms import Atom, Atoms, is_about_sets, split, written
 from exactbounds.tex.definitions import Name
 from exactbounds.tex.formulas import names_q
-from exactbounds.tex.vocabulary import ABOUT_SETS, DEFINING, RELATIONS
+from exactbounds.tex.vocabulary import ABOUT_SETS, RELATIONS
 
 _PARAMETERS = frozenset({"L", "ell", "k", "eps", "m", "D", "h", "r"})
 _WITH_VECTORS = ("monotone-net", "unimodal-net", "chain-bundle")
@@ -146,13 +146,9 @@ def _slots(formula: Formula) -> list[Atoms]:
 def _equal_to_q(sides: list[Atoms], signs: list[Atom]) -> tuple[int, int]:
     """The slice of the sides that are joined to the first Q by equals signs."""
     place = next(i for i, side in enumerate(sides) if stands_for_q(side))
-    cuts = [i + 1 for i, sign in enumerate(signs) if not _equates(sign)]
+    cuts = [i + 1 for i, sign in enumerate(signs) if not sign.equates]
     start = max((cut for cut in cuts if cut <= place), default=0)
     return start, min((cut for cut in cuts if cut > place), default=len(sides))
-
-
-def _equates(sign: Atom) -> bool:
-    return sign.text == "=" or sign.text in DEFINING
 
 
 def _inequality(
@@ -166,7 +162,7 @@ def _inequality(
 
 
 def _why_no_formula(atoms: Atoms, signs: list[Atom]) -> str:
-    if not all(map(_equates, signs)):
+    if not all(sign.equates for sign in signs):
         return "a bound on Q is not checked"
     return ABOUT_SETS if is_about_sets(atoms) else "it relates one Q to another"
 

@@ -64,7 +64,7 @@ class QClaim:
             return self._with_stray_letters(this, match.unexplained, seconds)
         if match.status == "unknown" and "_" in (threshold := match.letters.get("eps", "")):
             return Unjudged("skipped", f"{threshold} is not defined by a formula")
-        if match.holds and not is_settled:
+        if match.holds and match.family not in self.hints.families:
             return match.assuming(f"that {match.summary}")
         if match.holds and match.method != self.hints.methods[0]:
             return match.assuming(f"the {match.method} method")

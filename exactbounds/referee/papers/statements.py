@@ -94,12 +94,13 @@ def _decision(setting: Setting, q_claims: QClaims) -> Decide:
     if any(map(stands_for_q, sides)):
         return q_claims.claim(setting, sides, signs)
     definition = _as_definition(setting.formula, setting.lexicon)
-    claim = (
-        identity(setting, sides[1:], signs[1:]) if definition else identity(setting, sides, signs)
-    )
+    start = 1 if definition else 0
+    claim = identity(setting, sides[start:], signs[start:])
     if not isinstance(claim, Unjudged):
-        is_asserted = definition and definition.status == "skipped"
-        return in_part(claim, left_out(definition.reason)) if definition and is_asserted else claim
+        unread = (
+            left_out(definition.reason) if definition and definition.status == "skipped" else ""
+        )
+        return in_part(claim, unread)
     return p_claim(setting, q_claims.hints, definition or claim) or definition or claim
 
 
