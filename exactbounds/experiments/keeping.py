@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from exactbounds.errors import InputError
-from exactbounds.output_files import AnyPath, write_whole
+from exactbounds.output_files import AnyPath, as_path, write_whole
 from exactbounds.parallel import map_parts
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def kept_results(
     if folder is None:
         return list(map_parts(function, parts, executor, label))
     try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
+        as_path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot keep parts in {folder}: {error.strerror}") from error
     maker = f"{version('exactbounds')} {function.__qualname__}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,7 +16,7 @@ from exactbounds.laws.matrix.sampling import sample
 from exactbounds.matrices.data import Dataset, logistic_regression, read_dataset, walk
 from exactbounds.matrices.data.points import scaled
 from exactbounds.matrices.error_matrix import Bits, Floats
-from exactbounds.output_files import AnyPath
+from exactbounds.output_files import AnyPath, as_path
 from exactbounds.plots import Chart, q_against
 from exactbounds.printing.tables import Cell, Table
 
@@ -27,20 +26,7 @@ if TYPE_CHECKING:
 _FOLDS = 5
 _SPLITS_DRAWN = 10_000
 _BOUNDS = {"union": "union", "SC": "sc", "cluster": "cluster", "ES": "es"}
-_COLUMNS = (
-    "truth",
-    "low",
-    "high",
-    "union",
-    "SC",
-    "cluster",
-    "ES",
-    "rivals",
-    "EOF",
-    "margin",
-    "DI",
-    "DD",
-)
+_COLUMNS = ("truth", "low", "high", *_BOUNDS, "rivals", "EOF", "margin", "DI", "DD")
 
 # Frey 2013, with ES from his thesis; by the name of the data set and its number of objects.
 _PUBLISHED_COLUMNS = ("EOF", "union", "SC", "cluster", "ES", "DI", "DD")
@@ -112,16 +98,11 @@ def uci_table(
     return Experiment(caption, Table(["data", "L", *_COLUMNS], rows), [_chart(means)], digits=4)
 
 
-def data_files(folder: AnyPath) -> list[Path]:
-    """The CSV files of a folder."""
-    paths = sorted(Path(folder).glob("[!.]*.[cC][sS][vV]"))
+def _datasets(folder: AnyPath, label: str | int) -> dict[str, Dataset]:
+    paths = sorted(as_path(folder).glob("[!.]*.[cC][sS][vV]"))
     if not paths:
         raise InputError(f"{folder} is not a folder with CSV files in it")
-    return paths
-
-
-def _datasets(folder: AnyPath, label: str | int) -> dict[str, Dataset]:
-    datasets = {path.stem: read_dataset(path, label) for path in data_files(folder)}
+    datasets = {path.stem: read_dataset(path, label) for path in paths}
     for name, data in datasets.items():
         if min(data.y.sum(), (~data.y).sum()) < _FOLDS:
             raise InputError(

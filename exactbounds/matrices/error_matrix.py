@@ -65,8 +65,8 @@ class ErrorMatrix:
                 f"the predictions have {len(predicted)} rows, but there are {true.size} labels; "
                 "give one row for each object and one column for each algorithm"
             )
-        _check_classes(set(predicted.flat), set(true.flat))
-        names = _labels(predictions) if names is None else names
+        names = _names(_labels(predictions) if names is None else names, predicted.shape[1])
+        _check_classes([set(column) for column in predicted.T], set(true.flat), names)
         return cls(predicted != true.reshape(-1, 1), names)
 
     @cached_property
@@ -219,16 +219,26 @@ def _names(names: Iterable[object] | None, D: int) -> tuple[str, ...]:
     return texts
 
 
-def _check_classes(predicted: set[object], true: set[object]) -> None:
+def _check_classes(predicted: list[set[Any]], true: set[Any], names: Sequence[str]) -> None:
     """Refuse what would silently count as errors: missing values, scores, another coding."""
-    for name, classes in ("predictions", predicted), ("labels", true):
+    everywhere = set[Any]().union(*predicted)
+    for source, classes in ("predictions", everywhere), ("labels", true):
         if any(str(each) in _MISSING for each in classes if not isinstance(each, str)):
-            raise InputError(f"the {name} have a missing value")
-    strangers = predicted - true
-    scores = [each for each in strangers if isinstance(each, float) and not each.is_integer()]
-    recoded = len(true) > 1 and (strangers == predicted or len(predicted) == len(true) == 2)
-    if scores or (strangers and recoded):
-        raise InputError(
-            f"the predictions must be classes like the labels, but {min(map(repr, strangers))} "
-            f"is not like {min(map(repr, true))}"
-        )
+            raise InputError(f"the {source} have a missing value")
+    are_binary = len(everywhere) == len(true) == 2
+    for name, classes in zip(names, predicted, strict=True):
+        if (strangers := classes - true) and (are_binary or _is_recoded(classes, true)):
+            raise InputError(
+                f"the predictions of algorithm {name} must be classes like the labels, "
+                f"but {min(map(repr, strangers))} is not like {min(map(repr, true))}"
+            )
+
+
+def _is_recoded(predicted: set[Any], true: set[Any]) -> bool:
+    """Whether predictions that are no label are more than a class which the labels lack."""
+    kinds = {isinstance(each, str) for each in true}
+    for each in predicted - true:
+        if isinstance(each, str) not in kinds or (isinstance(each, float) and each % 1):
+            return True
+    usual_codes = {-1, 1}, set(range(len(true)))
+    return len(true) > 1 and (predicted.isdisjoint(true) or predicted in usual_codes)

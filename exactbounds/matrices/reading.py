@@ -43,7 +43,7 @@ def read_matrix(
     >>> A.names, A.tolist()
     (('tree', 'forest'), [[1, 0], [0, 0]])
     """
-    for name, choice in ("header", header), ("row_names", row_names):
+    for name, choice in ("transpose", transpose), ("header", header), ("row_names", row_names):
         of_type(choice, bool | np.bool_ | None, name, "True, False or None")
     suffix = Path(as_path(path).name.lower().removesuffix(".gz")).suffix
     if suffix not in (".npy", ".mat"):

@@ -56,7 +56,7 @@ def q_against_eps(
     >>> q_against_eps(eb.overfitting(eb.family("single", L=4, m=2), ell=2)).curves[0].points
     [(0.0, 0.8333333333333334), (1.0, 0.16666666666666666), (1.05, 0.0)]
     """
-    labelled = laws if isinstance(laws, Mapping) else {"": laws}
+    labelled = _labelled(laws)
     span = _span(labelled.values(), eps)
     curves = [
         Curve(_steps(law.Q, law.splits, span), "steps", name) for name, law in labelled.items()
@@ -66,7 +66,7 @@ def q_against_eps(
 
 
 def bounds_against_truth(
-    bounds: Mapping[str, Tail],
+    bounds: Tail | Mapping[str, Tail],
     truth: Any = None,
     *,
     eps: tuple[Numeric, Numeric] | None = None,
@@ -75,8 +75,10 @@ def bounds_against_truth(
 ) -> Chart:
     """{label: bound} and the true Q against eps, on a logarithmic scale from 1/1000 to 10.
 
-    `truth` is a law, or a `bracket`, whose enclosures are drawn as a band.
+    `truth` is a law, or a `bracket`, whose enclosures are drawn as a band; so are the intervals of
+    a `sample`.
     """
+    bounds = _labelled(bounds)
     span = _span(bounds.values(), eps)
     splits = next(iter(bounds.values())).splits
     curves = [
@@ -84,14 +86,8 @@ def bounds_against_truth(
         for name, bound in bounds.items()
     ]
     y_range = (1e-3, 10.0)
-    if truth is not None and isinstance(truth.Q(0), tuple):
-        enclosure = cache(truth.Q)
-        low = _outline(_steps(lambda eps: enclosure(eps).low, splits, span))
-        high = _outline(_steps(lambda eps: enclosure(eps).high, splits, span))
-        band = Curve(high + low[::-1], "area", "truth")
-        curves.insert(0, Curve(high, "line", "truth") if low == high else band)
-    elif truth is not None:
-        curves.insert(0, Curve(_steps(truth.Q, splits, span), "steps", "truth"))
+    if truth is not None:
+        curves.insert(0, _truth(truth, splits, span))
     curves = [_within(curve, y_range) for curve in curves]
     x_range = (float(span[0]), float(span[1]))
     chart = Chart(_symbol("eps"), _symbol("Q"), x_range, y_range, curves, title=title, log=True)
@@ -117,7 +113,7 @@ def q_against(
     """
     places = [float(rational(x, parameter)) for x in xs]
     curves = []
-    for label, series in (values if isinstance(values, Mapping) else {"": values}).items():
+    for label, series in _labelled(values).items():
         heights = [math.nan if value is None else float(value) for value in series]
         if not places or len(heights) != len(places):
             raise InputError(f"{len(places)} values of {parameter}, but {len(heights)} to draw")
@@ -129,6 +125,25 @@ def q_against(
     margin = (high - low) / 40 or 1
     x_range = (low - margin, high + margin)
     return _chart(parameter, quantity, curves, log, title, x_range, ticks).draw(ax)
+
+
+def _labelled(things: Any) -> dict[str, Any]:
+    """{label: thing}, from that or from one thing. A label such as 20 becomes text."""
+    if not isinstance(things, Mapping):
+        return {"": things}
+    return {key if isinstance(key, str) else str(key): thing for key, thing in things.items()}
+
+
+def _truth(truth: Any, splits: Splits, span: tuple[Fraction, Fraction]) -> Curve:
+    if not hasattr(truth, "Q"):
+        raise InputError(f"the truth must be a law, a bracket or a sample, not {truth!r:.40}")
+    Q = cache(truth.Q)
+    if not isinstance(Q(span[0]), tuple):
+        return Curve(_steps(Q, splits, span), "steps", "truth")
+    low = _outline(_steps(lambda eps: Q(eps).low, splits, span))
+    high = _outline(_steps(lambda eps: Q(eps).high, splits, span))
+    label = "truth, sampled" if hasattr(truth, "confidence") else "truth"
+    return Curve(high, "line", label) if low == high else Curve(high + low[::-1], "area", label)
 
 
 def _chart(
@@ -163,10 +178,15 @@ def _symbol(name: str) -> str:
 def _span(laws: Iterable[Tail], eps: tuple[Numeric, Numeric] | None) -> tuple[Fraction, Fraction]:
     tails = list(laws)
     if not tails or not all(isinstance(getattr(law, "splits", None), Splits) for law in tails):
-        raise InputError("a figure needs a law or a bound with numbers for all its parameters")
+        raise InputError(
+            "a figure needs a law or a bound with numbers for all its parameters, "
+            "or a dictionary {label: law}"
+        )
     if eps is None:
         last = max(fraction(rational(law.quantile("0.995"))) for law in tails)
         return Fraction(0), last * Fraction(21, 20) if last > 0 else Fraction(1, 10)
+    if not isinstance(eps, tuple | list) or len(eps) != 2:
+        raise InputError(f"give the range of eps as (low, high), not {eps!r}")
     low, high = (fraction(rational(end, "eps")) for end in eps)
     if low >= high:
         raise InputError(f"the range of eps must rise, but goes from {low} to {high}")

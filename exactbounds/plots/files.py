@@ -18,6 +18,8 @@ def check_path(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> None:
 def render(charts: Chart | Sequence[Chart], path: AnyPath) -> bytes:
     """What `save` would write."""
     panels = [charts] if isinstance(charts, Chart) else charts
+    if not (isinstance(panels, Sequence) and {type(panel) for panel in panels} == {Chart}):
+        raise InputError("give a chart, as the functions of eb.plots make, or a list of them")
     suffix = _suffix(path)
     if suffix == ".tex":
         from exactbounds.plots.pgf import document

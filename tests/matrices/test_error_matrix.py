@@ -83,3 +83,12 @@ def test_predictions():
 def test_predictions_that_would_be_misread_are_refused(predictions, labels, message):
     with pytest.raises(InputError, match=message):
         eb.ErrorMatrix.from_predictions(predictions, labels)
+
+
+@pytest.mark.parametrize(
+    ("labels", "recoded"),
+    [([1, 0, 1], [1, -1, 1]), ([1, 2, 3], [0, 1, 2]), ([1, 0, 2], ["1", "0", "2"])],
+)
+def test_one_model_with_other_names_for_the_classes_is_named(labels, recoded):
+    with pytest.raises(InputError, match="algorithm odd must be classes like the labels"):
+        eb.ErrorMatrix.from_predictions(pd.DataFrame({"usual": labels, "odd": recoded}), labels)

@@ -76,6 +76,11 @@ def test_the_graph_has_every_edge_between_its_layers():
     assert "lowest 2 of 3" in plots.graph(A, layers=2).x_label
 
 
+def test_a_sampled_truth_says_so_and_a_number_may_be_a_label():
+    chart = plots.bounds_against_truth({3: eb.bounds.sc(A, 3)}, eb.sample(A, 3, splits=100))
+    assert [curve.label for curve in chart.curves] == ["truth, sampled", "3"]
+
+
 def test_curves_differ_without_colour():
     chart = plots.q_against_eps(dict.fromkeys("abcdefgh", LAW))
     assert len({pen.dashes for _, pen in chart.styled()}) == 8
@@ -102,6 +107,9 @@ def test_pgfplots_compiles_alone_and_as_input(tmp_path):
         (lambda: plots.check_path("figure.gif"), r"\.pdf, \.png"),
         (lambda: plots.q_against_eps(LAW, eps=(1, 0)), "must rise"),
         (lambda: plots.q_against_eps({}), "needs a law"),
+        (lambda: plots.q_against_eps(LAW, eps=0.3), r"as \(low, high\)"),
+        (lambda: plots.bounds_against_truth(LAW, 0.3), "a law, a bracket or a sample"),
+        (lambda: plots.render(LAW, "law.tex"), "give a chart"),
         (lambda: plots.joint_law(eb.overfitting(eb.family("single"))), "numbers"),
         (lambda: plots.q_against("D", [1, 2], [0.5]), "2 values of D, but 1"),
     ],

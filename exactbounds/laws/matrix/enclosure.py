@@ -70,6 +70,10 @@ class Bracket:
         high = self.splits.quantile(lambda eps: tails(eps)[1], p, errors)
         return Enclosure(fraction(low), fraction(high))
 
+    def __repr__(self) -> str:
+        L, ell = self.splits
+        return f"<Bracket of the {self.method} method, L = {L}, ell = {ell}>"
+
     def _tails(self, eps: mpq) -> tuple[mpq, mpq]:
         low, high = self._from_single_columns(eps)
         for counts in self._counts:

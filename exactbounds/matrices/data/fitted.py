@@ -31,20 +31,26 @@ def from_classifiers(models: Iterable[Any] | Mapping[Any, Any], X: Any, y: Any) 
     named = dict(models.items() if isinstance(models, Mapping) else enumerate(models))
     if not named:
         raise InputError("the list of classifiers is empty")
-    predictions = [_predictions(model, name, X) for name, model in named.items()]
+    predictions = [_predictions(model, name, X, np.size(y)) for name, model in named.items()]
     return ErrorMatrix.from_predictions(np.column_stack(predictions), y, named)
 
 
-def _predictions(model: Any, name: object, X: Any) -> Any:
+def _predictions(model: Any, name: object, X: Any, L: int) -> Any:
     if not hasattr(model, "predict"):
         raise InputError(f"model {name!r} is a {type(model).__name__}, which has no predict")
     tags = getattr(model, "__sklearn_tags__", None)
     if tags and tags().estimator_type == "regressor":
         raise InputError(f"model {name!r} is a regressor, not a classifier")
     try:
-        return model.predict(X)
+        answers = np.asarray(model.predict(X), object)
     except ValueError as error:
         raise InputError(f"model {name!r} cannot predict: {error}") from error
+    if answers.shape not in ((L,), (L, 1)):
+        raise InputError(
+            f"there are {L} labels, but the predictions of model {name!r} have the shape "
+            f"{answers.shape}; it must give one class for each object"
+        )
+    return answers
 
 
 def logistic_regression(X: ArrayLike, y: ArrayLike) -> Floats:

@@ -27,7 +27,7 @@ def thresholds(
     """
     points, positive = labelled_points(X, y)
     levels = [_levels(feature, cuts) for feature in points.T]
-    check_size(len(points), sum(map(len, levels)) * (1 + both_signs), _ADVICE)
+    check_size(len(points), sum(map(len, levels)) * (2 if both_signs else 1), _ADVICE)
 
     def answers() -> Iterator[Bits]:
         for above in map(_above, points.T, levels):
