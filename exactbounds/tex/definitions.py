@@ -179,6 +179,8 @@ def _guards(clause: Clause, definition: Definition, so_far: list[Clause]) -> boo
     """Whether the clause says when the definition before it applies."""
     if not has_relation(clause.atoms) or not wording.only_connects(clause.before):
         return False
+    if definition.head.is_bare and definition.head.key in letters(clause.atoms):
+        return False  # "for n = 1 and for n > 2" defines no n
     if wording.IF.search(clause.before) and not so_far:
         return True
     lists = is_range(clause.atoms) or any(atom.is_sign(IN) for atom in clause.atoms)

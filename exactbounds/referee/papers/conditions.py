@@ -70,6 +70,8 @@ def conditions(sentence: Sentence) -> Sequence[Condition]:
         if run.opener == "except" and relations:
             found.append(Condition(_excluded(relations), "let"))
         elif run.opener != "aside":
+            subjects = [each.atoms[0] for each in relations if run.opener in ("for", "if")]
+            found = [_before_another(each, subjects) for each in found]
             found += (
                 Condition(clause, run.opener, is_narrow, run.is_clear)
                 for clause, is_narrow in _with_alternatives(relations)
@@ -84,6 +86,12 @@ def _overtaken_by(words: str, found: list[Condition]) -> list[Condition]:
     if found and cues.ANOTHER_CASE.search(words) and not _only_connects(found[-1].clause.after):
         return [replace(each, is_overtaken=each.is_case and each.is_narrow) for each in found]
     return found
+
+
+def _before_another(condition: Condition, subjects: Sequence[Atom]) -> Condition:
+    """In "for n = 1 and for n > 2", the first is one case among others."""
+    is_one_of_several = condition.is_narrow and condition.clause.atoms[0] in subjects
+    return replace(condition, is_overtaken=True) if is_one_of_several else condition
 
 
 def supposed(sentence: Sentence) -> list[Condition]:
@@ -131,7 +139,7 @@ def _runs(clauses: Iterable[Clause]) -> list[_Run]:
 
 def _is_clear(words: str, standing: _Run) -> bool:
     words = cues.conclusion(words)
-    if cues.NEGATED.search(words):
+    if cues.NO_VALUE.search(words):
         return False
     if cues.SUPPOSE.search(words):
         return bool(cues.OPENS_A_PHRASE.search(words))
@@ -207,14 +215,18 @@ def _with_alternatives(run: Sequence[Clause]) -> Iterator[tuple[Clause, bool]]:
     """The clauses that must each hold, and whether they are narrow.
 
     In "n > 0 and m = 0 or m = L" the choice is between the two values of m.
-    With a comma before it, or between different letters, "or" divides the whole run.
+    So it is in "m = 0 and m = 1". With a comma before it, or between different letters,
+    "or" divides the whole run.
     """
     options: list[list[list[Clause]]] = [[]]  # any of: all of: any of
     for clause in run:
-        if not (options[-1] and wording.OR.search(clause.before)):
-            options[-1].append([clause])
-        elif "," not in clause.before and options[-1][-1][-1].atoms[0] == clause.atoms[0]:
+        last = options[-1][-1][-1].atoms if options[-1] else ()
+        is_alike, is_choice = last[:1] == clause.atoms[:1], wording.OR.search(clause.before)
+        is_listed = is_alike and _is_narrow(last) and any(atom.is_sign("=") for atom in last)
+        if is_listed or (is_choice and is_alike and "," not in clause.before):
             options[-1][-1].append(clause)
+        elif not (last and is_choice):
+            options[-1].append([clause])
         else:
             options.append([[clause]])
     if len(options) == 1:

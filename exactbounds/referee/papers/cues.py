@@ -29,7 +29,10 @@ OPENS_A_PHRASE = re.compile(
     re.IGNORECASE,
 )
 """Words in which "for" or "let" starts a phrase, as it does not in "the known result for"."""
-NEGATED = re.compile(r"\b(?:not?|never|cannot|не)\s+(?:\w+\s+){0,2}$")
+NO_VALUE = re.compile(
+    r"\b(?:(?:not?|never|cannot|не)\s+(?:\w+\s+){0,2}|(?:from|to|after|beyond|с|от|до)\s+)$"
+)
+"""The words before an equation that denies a value, or gives one end of a range."""
 ANOTHER_CASE = re.compile(r"[,;]\s*(?:and|but|while|а|но)?\s*(?:for|if|when|при|для|если)\b")
 EXCEPT = re.compile(
     r"\b(?:except(?:ing)?|unless|apart from|aside from|other than|excluding|save|but not"
@@ -44,6 +47,7 @@ _EXAMPLE = r"for (?:example|instance)|e\.g\.|in particular|say|например|
 ASIDE = re.compile(
     rf"\((?:{_EXAMPLE})(?!\w)[^)]*$|(?:^|\w)\W*,\s*(?:{_EXAMPLE})[\s,]*$"
     r"|\b(?:in contrast|unlike|as opposed|compare[d]?|including|such as|possibly|convention"
+    r"|(?:not|without) (?:assum|requir|suppos|need)\w*|не (?:требу|предполага)\w+|независимо от"
     r"|even (?:for|if|when)|not (?:only|just|necessarily)|whether|в отличие|в том числе|включая"
     r"|даже|возможно,?|соглашени\w+|не (?:только|обязательно))(?!\w)[^,;.)]*$",
     re.IGNORECASE,
@@ -55,7 +59,8 @@ SETTLED = phrases(
 )
 DISMISSED = re.compile(
     r"\s*(?:(?:is|are|being) (?:also |not )?(?:allowed|included|possible|excluded from|trivial"
-    r"|obvious|clear|immediate|easy|known)\b|допуска\w+|не исключа\w+|тривиал\w+|разобран\w*)"
+    r"|obvious|clear|immediate|easy|known)\b|(?:is|are) not (?:required|assumed|needed)"
+    r"|не (?:требуется|предполагается|обязательно)|допуска\w+|не исключа\w+|тривиал\w+|разобран\w*)"
 )
 """The words after a case that is only mentioned."""
 NEXT_CASE = phrases(

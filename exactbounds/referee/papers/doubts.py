@@ -14,6 +14,7 @@ from exactbounds.referee.papers.hypotheses import is_hypothesis
 from exactbounds.referee.papers.natural import stated_symbols
 from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula, Sentence
 from exactbounds.referee.papers.readings import Reading, Setting
+from exactbounds.tex import wording
 from exactbounds.tex.atoms import has_relation, letters, variables_of, written
 from exactbounds.tex.clauses import Clause
 from exactbounds.tex.definitions import Name, symbol_name
@@ -110,7 +111,8 @@ def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[st
                 yield f'{_SPECIAL_CASE}: the text says "{each.words}" of {each.subject}'
     yield from _of_assertion(formula)
     for words in formula.display.words:
-        yield f'{_SPECIAL_CASE}: the display says "{words}"'
+        if not (formula.beside[1:] and wording.OR.fullmatch(words)):
+            yield f'{_SPECIAL_CASE}: the display says "{words}"'
     for sentence in (formula.lead, *formula.trail):
         has_condition = any(has_relation(clause.atoms) for clause in sentence.clauses)
         names_subject = formula.is_about_q and cues.SUBJECT_OF_Q.search(sentence.text)

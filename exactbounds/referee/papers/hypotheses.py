@@ -117,7 +117,8 @@ def _is_doubtful(condition: Condition) -> bool:
 
 def _of_its_sentence(formula: Formula, before: Steps) -> Mentions:
     """The conditions in the display, in the words that lead to it, and in those that follow it."""
-    found = Mentions(firm=_stated(formula.beside), nearby=_stated(formula.elsewhere))
+    beside = _without_remarks(conditions(Sentence(clauses=formula.beside)))
+    found = Mentions(_stated(each.clause for each in beside), nearby=_stated(formula.elsewhere))
     found.firm += [each for each in reversed(supposed(formula.lead)) if not each.is_overtaken]
     for sentence in formula.trail:
         for each in _without_remarks(supposed(sentence)):

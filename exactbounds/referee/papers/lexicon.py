@@ -137,10 +137,16 @@ class Lexicon:
             return None
         for home in dict.fromkeys(self._marked[head.key][-1:] + self._holders[head.key][-1:]):
             is_near = home.passage.section == block.passage.section and home.passage.role == "text"
+            is_at_hand = block.is_theorem and (
+                home is block or (is_near and home.number == block.number - 1)
+            )
             is_due = any(
                 earlier.head.shape == head.shape
-                and isinstance(home.steps[at], Display)
-                and (earlier.is_marked or (is_near and block.is_theorem))
+                and (
+                    (earlier.is_marked or (is_near and block.is_theorem))
+                    if isinstance(home.steps[at], Display)
+                    else is_at_hand
+                )
                 and not (is_plain(earlier.body) or is_about_sets(earlier.body))
                 for earlier, at in self._entries[head.key][home][-_NEAREST:]
             )

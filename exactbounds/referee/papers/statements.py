@@ -20,7 +20,7 @@ from exactbounds.referee.papers.q_claims import QClaims
 from exactbounds.referee.papers.readings import Setting, left_out
 from exactbounds.referee.statement import Statement, Unjudged
 from exactbounds.tex import wording
-from exactbounds.tex.atoms import split
+from exactbounds.tex.atoms import split, written
 from exactbounds.tex.clauses import is_plain
 from exactbounds.tex.document import Document, read_document
 from exactbounds.tex.names import SHAPES
@@ -110,6 +110,10 @@ def _unread(formula: Formula) -> str:
         return left_out("it goes on in the text")
     if strays := formula.display.strays:
         return f"{strays[0]} is left out"
+    for clause in formula.beside:
+        is_bare = not any(character.isalpha() for character in clause.before)
+        if is_bare and any(atom.sup and not atom.text.endswith("_bb") for atom in clause.atoms):
+            return f"{written(clause.atoms)} is taken for a condition, and may be a claim"
     last = formula.display.clauses[-1]
     if last.atoms[-1] is formula.clause.atoms[-1] and (words := wording.unread(last.after)):
         return f'the words "{words}" are left out'
