@@ -6,6 +6,8 @@ import sympy
 import exactbounds as eb
 from exactbounds.errors import InputError, LimitError, UndefinedError
 from exactbounds.prover.certificates import Outcome
+from exactbounds.prover.problem import read_problem
+from exactbounds.prover.simplifying import candidates
 from tests.cases import check_corpus
 
 SPLITS = "1 <= ell <= L - 1"
@@ -38,6 +40,7 @@ def simplify(expression, given=None):
             [SPLITS, "k == L - ell"],
             "(L - ell)/(ell + 1)",
         ),
+        ("Sum(C(3*n, 3*i), (i, 0, n))", ["n >= 0"], "(8**n + 2*(-1)**n)/3"),
         ("Product((2*i - 1)/(2*i), (i, 1, n))", ["n >= 0"], "C(2*n, n)/4**n"),
         (
             "Sum((-1)**i*C(n, i)**2, (i, 0, n))",
@@ -59,6 +62,19 @@ def test_a_formula_that_lacks_a_value_somewhere_says_where():
     result = simplify("Sum(x**i, (i, 0, n))", "n >= 0")
     assert str(result.formula) == "(1 - x**(n + 1))/(1 - x)"
     assert "only if x != 1" in str(result)
+
+
+def test_a_value_with_period_three_is_given_by_cases():
+    result = simplify("Sum((-1)**i*C(n - i, i), (i, 0, n))", "n >= 0")
+    assert result.kind == "closed form"
+    assert [eb.evaluate(result, n=n) for n in range(7)] == [1, 1, 0, -1, -1, 0, 1]
+
+
+def test_a_rewritten_closed_form_does_not_wait_for_a_guess(monkeypatch):
+    problem = read_problem("Sum(C(a, i)*C(b, n - i), (i, 0, n))", "a >= 0, b >= 0", (), ())
+    monkeypatch.delattr(candidates, "closed_form")
+    first = next(candidates.improvements(problem, 600))
+    assert (first.kind, str(first.formula)) == ("closed form", "C(a + b, n)")
 
 
 def test_an_inner_sum_is_closed():

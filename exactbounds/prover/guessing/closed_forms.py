@@ -7,10 +7,12 @@ from exactbounds.claims import tree
 from exactbounds.claims.evaluation import Evaluator, compiled
 from exactbounds.claims.operations import Budget, Value
 from exactbounds.claims.points import Point
+from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node
 from exactbounds.errors import ExactboundsError
 from exactbounds.prover.guessing.hypergeometric import hypergeometric_shapes
 from exactbounds.prover.guessing.polishing import writings
+from exactbounds.prover.guessing.recurrences import growth_shapes
 from exactbounds.prover.guessing.relations import Samples, find_relation, is_guessable
 from exactbounds.prover.guessing.shapes import Factor, Shape, boundary_shapes, distinct, shape_tree
 from exactbounds.prover.problem import Problem
@@ -23,6 +25,7 @@ _MOST_WRITINGS = 200
 _REACH = 50
 _MOST_SLICES = 4
 _MOST_NESTING = 3
+_MOST_REMAINDERS = 4  # of all the symbols together
 
 
 def size(node: Node) -> tuple[int, int]:
@@ -42,14 +45,13 @@ def closed_form(problem: Problem, nesting: int = 0) -> Node | None:
     table = _Table(problem)
     if not tree.free_symbols(problem.claim) or not table.rows:
         return tree.number(table.rows[0][1] if table.rows else 0)
-    if (lines := _corrected(table, tree.Num(0), nesting)) is not None and all(
-        table.outcomes(lines)
-    ):
+    lines = _corrected(table, tree.Num(0), nesting)  # for a value that is 0 off a few lines
+    if lines is not None and all(table.outcomes(lines)):
         return lines
     for forms in _fits(Samples(problem), nesting):
         if (form := _mended(table, forms, nesting)) is not None:
             return form
-    return None if nesting else _by_parity(problem)
+    return None if nesting else _by_remainder(problem, 2) or _by_remainder(problem, 3)
 
 
 class _Table:
@@ -94,6 +96,8 @@ def _fits(samples: Samples, nesting: int) -> Iterator[list[Node]]:
     yield [form for rank in ranks for form in rank if form is not None]
     ends = boundary_shapes(samples)
     yield _fitted(samples, ends)
+    if len(samples.integers) == 1:
+        yield _fitted(samples, distinct([(), *growth_shapes(samples, samples.integers[0])]))
     if len(samples.integers) <= 2 and not nesting:
         yield _fitted(samples, distinct([*ends, *_common_shapes(samples.integers)]))
 
@@ -182,18 +186,19 @@ def _corrected(table: _Table, form: Node, nesting: int) -> Node | None:
     return tree.add(terms)
 
 
-def _by_parity(problem: Problem) -> Node | None:
-    """One closed form where a symbol is even, and another where it is odd."""
+def _by_remainder(problem: Problem, modulus: int) -> Node | None:
+    """One closed form for each remainder of a symbol."""
     names = sorted(tree.free_symbols(problem.claim) - problem.rationals)
-    for name in names if len(names) <= 2 else ():
+    for name in names if len(names) * modulus <= _MOST_REMAINDERS else ():
         n, terms = tree.Symbol(name), []
-        half = tree.call("floor", n / 2)
-        even, odd = tree.compare(n, "==", 2 * half), tree.compare(n, "!=", 2 * half)
-        for value, parity in ((2 * n, even), (2 * n + 1, odd)):
+        quotient = tree.call("floor", n / modulus)
+        for remainder in range(modulus):
+            value = tidy(modulus * n + remainder)
             if (form := closed_form(problem.substituted({name: value}), 1)) is None or form.given:
                 break
             if form != tree.Num(0):
-                terms.append(_times(tree.Iverson(parity), tree.substitute(form, {name: half})))
+                case = tree.compare(n, "==", tree.substitute(value, {name: quotient}))
+                terms.append(_times(tree.Iverson(case), tree.substitute(form, {name: quotient})))
         else:
             return tree.add(terms)
     return None

@@ -17,16 +17,17 @@ from exactbounds.prover.guessing.relations import (
     find_relation,
     is_guessable,
 )
-from exactbounds.prover.guessing.shapes import Shape, boundary_shapes, shape_tree
+from exactbounds.prover.guessing.shapes import Factor, Shape, boundary_shapes, shape_tree
 from exactbounds.prover.problem import Problem
 from exactbounds.prover.rewriting.atoms import polynomial
-from exactbounds.prover.rewriting.polynomials import ONE, Polynomial
+from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, constant, symbol
+
+_RATE = "#"  # a variable that sorts before every symbol
 
 
 class Recurrence(NamedTuple):
-    """A recurrence in `symbol`: `shown` calls the expression S, and `problem` spells it out."""
+    """`shown` calls the expression S, and `problem` spells it out."""
 
-    symbol: str
     shown: Node
     problem: Problem
 
@@ -45,6 +46,34 @@ def recurrences(problem: Problem) -> Iterator[Recurrence]:
             if name in names and (relation := find_relation(samples, highest, basis)):
                 names.remove(name)
                 yield _recurrence(problem, samples, name, relation, shapes)
+
+
+def growth_shapes(samples: Samples, name: str) -> Iterator[Shape]:
+    """b**n and (b/4)**n C(2n, n), for each rate b of growth that a recurrence in n allows."""
+    n = symbol(name)
+    for order in range(2, MAX_ORDER + 1):
+        *lower, highest = (_shifted(samples.expression, name, j) for j in range(order + 1))
+        if relation := find_relation(samples, highest, lower):
+            for rate in _rates([*relation.coefficients, -relation.leading], name):
+                quarter = [] if rate == constant(4) else [Factor("power", (rate / 4, n))]
+                yield (*quarter, Factor("C", (n * 2, n)))
+                yield (Factor("power", (rate, n)),)
+            return
+
+
+def _rates(coefficients: list[Polynomial], name: str) -> Iterator[Polynomial]:
+    """The roots, where they are polynomials, of the characteristic equation for large `name`."""
+    degree = max(monomial.count(name) for c in coefficients for monomial, _ in c.terms)
+    characteristic = Polynomial(
+        ((_RATE,) * j + tuple(v for v in monomial if v != name), number)
+        for j, c in enumerate(coefficients)
+        for monomial, number in c.terms
+        if monomial.count(name) == degree
+    )
+    for factor in dict.fromkeys(characteristic.factored()[1]):
+        slope = factor.slope(_RATE)
+        if slope and (root := symbol(_RATE) - factor / slope) not in (ZERO, ONE):
+            yield root
 
 
 def _recurrence(
@@ -66,7 +95,7 @@ def _recurrence(
     shown = equation(lambda j: tree.call("S", _shifted(tree.Symbol(name), name, j)))
     claim = equation(lambda j: _shifted(problem.claim, name, j))
     raised = [_shifted(link, name, order) for link in _limits_above(problem, name)]
-    return Recurrence(name, shown, problem._replace(claim=claim, given=(*problem.given, *raised)))
+    return Recurrence(shown, problem._replace(claim=claim, given=(*problem.given, *raised)))
 
 
 def _common_factor(parts: list[Polynomial]) -> Polynomial:

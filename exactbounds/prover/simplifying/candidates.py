@@ -16,10 +16,11 @@ from exactbounds.prover.problem import Problem
 from exactbounds.prover.refuting.refuter import GLANCE, QUICK, Refuter
 from exactbounds.prover.refuting.repairs import restrictions
 from exactbounds.prover.rewriting.shortening import shorten
-from exactbounds.prover.simplifying.result import Kind, Simplification
+from exactbounds.prover.simplifying.result import Simplification
 from exactbounds.prover.verdict import Verdict
 
 _PROOF_SHARE = 0.6  # of the time that is left, for one proof
+_SLACK = 1.25  # a guessed closed form is polished, so it reads better even if a little longer
 
 
 def improvements(problem: Problem, seconds: float) -> Iterator[Simplification]:
@@ -28,26 +29,31 @@ def improvements(problem: Problem, seconds: float) -> Iterator[Simplification]:
     _require_values(problem)
     best = Simplification("unchanged", original, original)
     tried: set[Node] = set()
-    for form in _candidates(problem):
-        if form is None or form in tried or not _is_simpler(form, best.formula):
-            continue
-        tried.add(form)
-        equality = tree.compare(original, "==", form)
-        verdict = _settled(
-            Problem(equality, problem.given + form.given, problem.rationals), deadline
-        )
-        if verdict.status == "proved":
-            kind: Kind = "shorter" if size(form)[0] or not size(original)[0] else "closed form"
-            yield (best := replace(best, kind=kind, formula=form, verdict=verdict))
-        elif verdict.status == "checked" and best.conjecture is None:
-            yield (best := replace(best, conjecture=verdict))
-        if best.kind == "closed form":
-            yield replace(best, conjecture=None)
+    for rank, form in enumerate(_candidates(problem)):
+        if form is not None and form not in tried and _improves(form, best):
+            tried.add(form)
+            yield (best := _with_candidate(best, form, problem, deadline))
+        if best.kind == "closed form" and rank:  # the first, rewritten one may yet be beaten
             return
     if best.verdict is None and size(original)[0] and compiled(original).is_exact:
         for shown, verdict in _proved_recurrences(_in_chosen_symbols(problem), deadline):
             yield replace(best, kind="recurrence", verdict=verdict, recurrence=shown)
             return
+
+
+def _with_candidate(
+    best: Simplification, form: Node, problem: Problem, deadline: float
+) -> Simplification:
+    """The result with this formula if it is proved; if it is only checked, as the conjecture."""
+    equality = tree.compare(problem.claim, "==", form)
+    verdict = _settled(Problem(equality, problem.given + form.given, problem.rationals), deadline)
+    if verdict.status == "proved" and size(problem.claim)[0] and not size(form)[0]:
+        return Simplification("closed form", problem.claim, form, verdict)
+    if verdict.status == "proved":
+        return replace(best, kind="shorter", formula=form, verdict=verdict)
+    if verdict.status == "checked" and best.conjecture is None and best.kind != "closed form":
+        return replace(best, conjecture=verdict)
+    return best
 
 
 def _require_values(problem: Problem) -> None:
@@ -64,12 +70,18 @@ def _candidates(problem: Problem) -> Iterator[Node | None]:
     if not compiled(problem.claim).is_exact:
         return
     shorter = shorten(problem.claim, problem.given)
-    if size(shorter)[0]:
-        yield shorter  # first, since a guess that fails takes longer
+    yield shorter  # first, since a guess takes longer
+    if not size(shorter)[0]:
+        problem = problem._replace(claim=shorter)  # the same values, at less cost
     yield closed_form(_in_chosen_symbols(problem))
-    yield shorter
     if size(shorter)[0] > isinstance(shorter, tree.Fold):
         yield _with_closed_parts(_in_chosen_symbols(problem._replace(claim=shorter)))
+
+
+def _improves(form: Node, best: Simplification) -> bool:
+    if best.kind != "closed form":
+        return _is_simpler(form, best.formula)
+    return not form.given and size(form) <= (0, _SLACK * size(best.formula)[1])
 
 
 def _is_simpler(form: Node, other: Node) -> bool:
