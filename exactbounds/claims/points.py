@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from heapq import merge
 from itertools import count, groupby
@@ -126,24 +126,43 @@ class Space:
         """
         if not self.cells:
             return None
-        cell, point = rng.choice(self.cells), Point()
-        for name in self.chosen:
-            low, high = cell.range(name, point)
-            wanted = likely[name] if likely and name in likely else _draw(low, high, radius, rng)
-            point[name] = int(max(low, min(high, wanted)))
-        if next(self._with_computed(point), None) is None:
+
+        def choose(name: str, low: float, high: float) -> int:
+            return likely[name] if likely and name in likely else _draw(low, high, radius, rng)
+
+        if (point := self._in_cell(rng.choice(self.cells), choose)) is None:
             return None
         for name in self.rationals:
-            bottom = rng.randint(1, radius)
-            point[name] = mpq(rng.randint(-radius, radius), bottom)
-            if rng.random() < 0.6 or not _hold(self._filters[name], point):
-                del point[name]
-                values = self._thresholds.values(name, point, self.size(point))
-                rng.shuffle(values)
-                if (value := next(self._allowed(name, point, values), None)) is None:
-                    return None
-                point[name] = value
+            if (value := self._drawn_rational(name, point, radius, rng)) is None:
+                return None
+            point[name] = value
         return point
+
+    def nearest(self, wanted: Mapping[str, Value]) -> Point | None:
+        """A point with these values of the rational symbols, and of the others if it can."""
+        rationals = {name: wanted[name] for name in self.rationals}
+        found = (self._in_cell(cell, lambda name, *_: wanted[name]) for cell in self.cells)
+        points = (point | rationals for point in found if point is not None)
+        return next((point for point in points if point in self), None)
+
+    def _in_cell(self, cell: Cell, choose: Callable[[str, float, float], int]) -> Point | None:
+        """The integers of a point, each as near to what is chosen from its range as it can be."""
+        point = Point()
+        for name in self.chosen:
+            low, high = cell.range(name, point)
+            point[name] = int(max(low, min(high, choose(name, low, high))))
+        return next(self._with_computed(point), None)
+
+    def _drawn_rational(self, name: str, point: Point, radius: int, rng: Random) -> mpq | None:
+        """Any fraction; or, more often, a value at a threshold or just beside one."""
+        anywhere = mpq(rng.randint(-radius, radius), rng.randint(1, radius))
+        if rng.random() < 0.4 and _hold(self._filters[name], {**point, name: anywhere}):
+            return anywhere
+        values = self._thresholds.values(name, point, self.size(point))
+        rng.shuffle(values)
+        offset = mpq(rng.choice((1, -1)), rng.randint(1, radius))
+        beside = [value + offset for value in values] if rng.random() < 0.25 else []
+        return next(self._allowed(name, point, beside + values), None)
 
     def _shells(self, walk: _Walk) -> Iterator[Point]:
         if not self.cells:

@@ -58,6 +58,13 @@ def test_late_and_hidden_failures_are_found_and_shrunk(claim, given, point):
     assert prove(claim, given).counterexample == point
 
 
+def test_a_bound_that_fails_only_along_a_narrow_ridge_is_refuted():
+    claim, given = "n*x*(1 - x)**n <= 367/1000", ["n >= 0", "0 <= x <= 1"]
+    point = prove(claim, given).counterexample
+    assert check_corpus.satisfies(given, point)
+    assert not check_corpus.holds_at(claim, point)
+
+
 def test_the_failing_link_of_a_chain_is_named_with_its_values():
     verdict = prove("C(n, 1) == n <= n**2/2", "n >= 0")
     assert (str(verdict.failing), verdict.values) == ("n <= n**2/2", (1, Fraction(1, 2)))
@@ -133,6 +140,7 @@ def test_an_empty_domain_proves_nothing(given):
         (["n == n", "n + 1"], {}, "relation"),
         (["ell == ell"], {"rational": ["el"]}, "did you mean 'ell'"),
         (["n == n"], {"rational": "n", "integer": "n"}, "both"),
+        (["Sum(1/2**i, (i, 0, oo)) == 2"], {}, "only finite sums"),
         ([True], {}, "already compared"),
     ],
 )

@@ -7,10 +7,12 @@ depend on the machine or its load.
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle, islice, permutations, product
+from itertools import chain, combinations, cycle, islice, permutations, product
 from math import inf
 from random import Random
 from time import monotonic
+
+from gmpy2 import mpq
 
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
@@ -20,6 +22,7 @@ from exactbounds.claims.thresholds import simplicity
 from exactbounds.claims.tree import Node
 from exactbounds.errors import ExactboundsError, LimitError, UndefinedError
 from exactbounds.prover.problem import Problem, no_point
+from exactbounds.prover.refuting.descent import tight_points
 from exactbounds.prover.verdict import Verdict, plain_point, plain_values
 
 GLANCE, QUICK, THOROUGH = 30_000, 150_000, 6_000_000
@@ -28,6 +31,8 @@ GLANCE, QUICK, THOROUGH = 30_000, 150_000, 6_000_000
 _RADII = (6, 10, 16, 25, 45, 12, 70, 20, 110, 30, 300, 1100, 10**4, 10**6)
 _STEPS_PER_POINT, _STEPS_PER_RATIONAL = 150, 1500  # for finding the point, not for evaluating
 _SHRINKING = 2_000_000
+_DENOMINATORS = (2, 3, 4, 5, 10, 20, 100, 1000)
+_PAIRS = 10  # of symbols, that shrink together
 _SURVEYED = 250
 _DRAWS_FOR_AN_EXAMPLE = 600
 
@@ -60,11 +65,13 @@ class Refuter:
         raise no_point(self.problem, self.space)
 
     def search(self, steps: float, suspects: Iterable[Mapping[str, Value]] = ()) -> None:
-        """Try the smallest points, those near `suspects`, then far ones, until one is false."""
+        """Try the smallest points, those near `suspects`, far and tight ones, until one fails."""
         self._fill_box(steps / 2, most=None if steps >= THOROUGH else 8)
         if self.false is None and not self._is_exhausted:
             self._try_all(self._around(suspects), steps / 2)
             self._try_all(self._far_draws(), steps / 2)
+            if steps >= THOROUGH:
+                self._try_all(tight_points(self.problem.claim, self.space, self.holding), steps)
         if self.false is not None:
             self._shrink(self.false)
 
@@ -213,17 +220,27 @@ class Refuter:
         self.false = best
 
     def _closer(self, point: Point) -> Iterator[Point]:
-        chosen = self.space.chosen
-        groups = [chosen, *([name] for name in chosen)]
-        for power in reversed(range(self.space.size(point).bit_length() + 1)):
-            for group in groups:
-                step = 2**power
-                moved = {name: point[name] - max(-step, min(step, point[name])) for name in group}
-                yield from self._nearest({name: point[name] for name in chosen} | moved)
-        for (first, second), step in product(permutations(chosen, 2), (2, 3, 4)):  # along a line
-            moved = {first: point[first] - 1, second: point[second] - step}
-            yield from self._nearest({name: point[name] for name in chosen} | moved)
+        """Simpler rationals; then smaller integers, with the same rationals or else with any."""
         yield from self.space.completions(point)
+        rounded = (
+            point | {name: mpq(round(point[name] * bottom), bottom)}
+            for bottom in _DENOMINATORS
+            for name in self.space.rationals
+        )
+        yield from filter(None, map(self.space.nearest, chain(rounded, self._lowered(point))))
+        for wanted in self._lowered(point) if self.space.rationals else ():
+            yield from self._nearest(wanted)
+
+    def _lowered(self, point: Point) -> Iterator[Point]:
+        chosen = self.space.chosen
+        groups = [chosen, *combinations(chosen, 1), *islice(combinations(chosen, 2), _PAIRS)]
+        steps = [2**power for power in reversed(range(self.space.size(point).bit_length() + 1))]
+        for step in steps:
+            yield point | {name: point[name] // step for name in chosen}
+        for step, group in product(steps, groups):
+            yield point | {n: point[n] - max(-step, min(step, point[n])) for n in group}
+        for (first, second), step in product(permutations(chosen, 2), (2, 3, 4)):  # along a line
+            yield point | {first: point[first] - 1, second: point[second] - step}
 
     def _weight(self, point: Point) -> tuple[object, ...]:
         rest = [simplicity(point[name]) for name in self.space.rationals]
