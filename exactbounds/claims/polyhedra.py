@@ -12,15 +12,6 @@ from exactbounds.claims.affine import Affine, linear_rows
 from exactbounds.claims.linear import is_empty, tight
 from exactbounds.claims.tree import Node
 
-OPPOSITE: dict[tree.Operator, tree.Operator] = {
-    "==": "!=",
-    "!=": "==",
-    "<=": ">",
-    "<": ">=",
-    ">=": "<",
-    ">": "<=",
-}
-
 _MAX_CELLS = 32
 _MAX_DERIVED_ROWS = 300
 
@@ -86,7 +77,7 @@ def _alternatives(relation: Node, holds: bool, integers: Set[str]) -> list[list[
         return _alternatives(relation.operand, not holds, integers)
     if isinstance(relation, tree.Compare) and len(relation.operators) == 1:
         (left, sign, right), *_ = relation.links()
-        sign = sign if holds else OPPOSITE[sign]
+        sign = sign if holds else tree.OPPOSITE[sign]
         signs: list[tree.Operator] = ["<", ">"] if sign == "!=" else [sign]
         cases = [linear_rows(tree.compare(left, each, right), integers) for each in signs]
         return [rows for rows in cases if rows is not None] or [[]]

@@ -20,6 +20,9 @@ def tidy(node: Node, facts: Sequence[Affine] = ()) -> Node:
     >>> tidy(parse("1*C(m + D - 1 + 1, Max(d, 0))**1 + 0*C(n, 2)"), [Affine.of("d")])
     C(m + D, d)
     """
+    if isinstance(node, tree.Fold):
+        inside = [fact for fact in facts if node.index not in fact.names]
+        return node.rebuilt([tidy(node.body, inside), tidy(node.lo, facts), tidy(node.hi, facts)])
     node = node.rebuilt(tidy(child, facts) for child in node.children)
     if (form := as_affine(node)) is not None:
         order = [part.name for part in tree.walk(node) if isinstance(part, tree.Symbol)]
@@ -34,8 +37,6 @@ def tidy(node: Node, facts: Sequence[Affine] = ()) -> Node:
             return base
         case tree.Call("Min" | "Max" as name, (a, b)):
             lead = as_affine(a - b if name == "Max" else b - a)
-            if lead is not None and implies(facts, lead):
-                return a
-            if lead is not None and implies(facts, -lead):
-                return b
+            if lead is not None and tree.RATIONAL_SYMBOLS.isdisjoint(lead.names):
+                return a if implies(facts, lead) else b if implies(facts, -lead) else node
     return node

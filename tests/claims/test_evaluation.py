@@ -80,11 +80,12 @@ def test_random_expressions_agree_with_the_independent_evaluator():
     [
         "Sum(C(1500, s)*C(2500, 2000 - s), (s, -3, 1510))",
         "Sum(C(1100 - 3*d, 1000 + d) - C(1020 + d, 2*d - 5), (d, 0, 70))",
+        "Sum(factorial(1000 + i)*C(1030 + i, 2)/factorial(1100 - 2*i), (i, 0, 70))",
         "Sum(Sum(Sum(C(a,b)*H(a,b,m,m-3/2)*H(a,b,2,1), (m, -2, 7)), (b, -2, 6)), (a, -2, 8))",
         "Sum(C(3000 - d, 1400)*H(3000 - d, 1400, 60, d/2), (d, 0, 70))",
     ],
 )
-def test_binomials_and_tails_that_step_from_term_to_term(text):
+def test_binomials_factorials_and_tails_that_step_from_term_to_term(text):
     assert value(text) == check_corpus.value_at(text, {})
 
 

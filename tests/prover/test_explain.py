@@ -25,11 +25,14 @@ CHOSEN = (
     *("boundary-or-claim", "boundary-or-domain", "boundary-absolute-binomials"),
     *("inequality-tail-at-most-one", "inequality-tail-below-half", "inequality-chain-at-most-one"),
 )
+MARKOV = "Sum(C(n, i), (i, t, n)) <= n*2**(n - 1)/t"
+TIGHT = "Sum(C(n, i)**3, (i, 0, n)) >= Sum(C(n, i)**2*C(2*i, n), (i, 0, n))"
 
 
 @cache
 def certificates():
     cases = [case for case in lines("classical_identities.jsonl") if case["id"] in CHOSEN]
+    cases += [{"claim": claim, "given": ["1 <= t <= n"]} for claim in (MARKOV, TIGHT)]
     return [attempt(case["claim"], case["given"]).certificate for case in cases]
 
 
@@ -47,6 +50,11 @@ def test_a_recurrence_reads_like_a_proof_by_hand():
         "3. Where n == 0, all terms cancel. Now let n >= 1.",
         "4. Add the induction hypothesis with n - 1 for n, times -2.",
     ]
+
+
+def test_a_bound_on_a_sum_is_shown_before_it_is_used():
+    text = explain(attempt(MARKOV, ["1 <= t <= n"]).certificate)
+    assert "Add and subtract Sum(" in text
 
 
 def test_a_printed_term_has_the_value_of_the_kernel_s_term():

@@ -1,6 +1,6 @@
 """The search on classical identities and on the facts of the field, and what it says when stuck.
 
-In classical_identities.jsonl, `covered` marks the claims that today's methods reach. The claims
+In classical_identities.jsonl, `covered` marks claims that the search must reach. The claims
 are model-labelled, and checked on a grid by tests/cases/check_corpus.py.
 """
 
@@ -30,6 +30,30 @@ def test_a_classical_claim_gets_a_certificate_that_replays(case):
     found = attempt(case["claim"], case["given"])
     assert found.certificate is not None, found.left
     assert replay(json.loads(json.dumps(found.certificate))).claim == parse(case["claim"])
+
+
+TAIL = "H(L, ell, m, ell*(m - eps*(L - ell))/L)"
+BOUNDS = {
+    "Markov": ("1 - H(L, ell, m, t - 1) <= ell*m/(L*t)", [*SPLIT, "t >= 1"]),
+    "Chebyshev": (f"{TAIL} <= m*(L - m)/(ell*(L - ell)*(L - 1)*eps**2)", [*SPLIT, "eps > 0"]),
+    "Chernoff": ("Sum(C(n, i), (i, 0, r)) <= (1 + x)**n/x**r", ["0 <= r <= n", "0 < x <= 1"]),
+    "a weight up to an edge": (
+        "(ell*m - L*t)*H(L, ell, m, t) <= (m - t)*(ell - t)*h(L, ell, m, t)",
+        SPLIT,
+    ),
+    "a divisor": ("Sum(C(L - d - 1, ell - 1)/(d + 1), (d, 0, L)) <= C(L, ell)", SPLIT[:1]),
+    "a binomial": ("Sum(C(n, i)**3, (i, 0, n)) >= C(2*n, n)", ["n >= 0"]),
+    "symmetry": ("H(2*ell, ell, m, (m - 1)/2) <= 1/2", ["ell >= 1", "0 <= m <= 2*ell"]),
+    "every other term": ("Sum(C(L - 2*d, ell), (d, 1, L)) <= C(L, ell + 1)/2", SPLIT[:1]),
+    "two thresholds": (f"{TAIL} <= H(L, ell, m, ell*m/L)", [*SPLIT, "eps >= 0"]),
+    "nested floors": ("floor(floor(n/a)/b) == floor(n/(a*b))", ["a >= 1", "b >= 1"]),
+}
+
+
+@pytest.mark.parametrize(("claim", "given"), BOUNDS.values(), ids=BOUNDS)
+def test_a_bound_is_proved_and_true_for_the_independent_evaluator(claim, given):
+    assert replay(attempt(claim, given).certificate).claim == parse(claim)
+    assert all(check_corpus.holds_at(claim, p) for p in check_corpus.grid(claim, given, radius=5))
 
 
 TRAPS = [

@@ -17,6 +17,7 @@ from exactbounds.claims.tree.names import name_key as name_key
 from exactbounds.claims.tree.names import substitute as substitute
 from exactbounds.claims.tree.names import twice_spelt as twice_spelt
 from exactbounds.claims.tree.nodes import FUNCTIONS as FUNCTIONS
+from exactbounds.claims.tree.nodes import OPPOSITE as OPPOSITE
 from exactbounds.claims.tree.nodes import Add as Add
 from exactbounds.claims.tree.nodes import And as And
 from exactbounds.claims.tree.nodes import Call as Call

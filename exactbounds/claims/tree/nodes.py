@@ -20,6 +20,16 @@ FUNCTIONS: dict[str, int | None] = {
 
 Operator: TypeAlias = Literal["==", "!=", "<=", "<", ">=", ">"]
 
+OPPOSITE: dict[Operator, Operator] = {
+    "==": "!=",
+    "!=": "==",
+    "<=": ">",
+    "<": ">=",
+    ">=": "<",
+    ">": "<=",
+}
+"""The comparison that holds exactly where one fails."""
+
 
 @dataclass(frozen=True, repr=False)
 class Node:

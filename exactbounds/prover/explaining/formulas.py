@@ -18,6 +18,7 @@ from exactbounds.prover.kernel.domain import (
     Condition,
     Domain,
     Rows,
+    is_fresh,
     needed_rows,
     times,
 )
@@ -189,7 +190,7 @@ def goal_text(goal: Goal) -> str:
 
 
 def _in_order(names: Iterable[str]) -> list[str]:
-    return sorted((name for name in names if name[0] == "$"), key=lambda name: int(name[1:]))
+    return sorted((name for name in names if is_fresh(name)), key=lambda name: int(name[1:]))
 
 
 def _unused(letters: str, taken: Iterable[str]) -> Iterator[str]:

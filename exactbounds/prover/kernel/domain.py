@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -168,6 +168,10 @@ class Domain:
         fresh = [f"${len(self.names) + i}" for i in range(count)]
         return replace(self, names=self.names.union(fresh)), list(map(Affine.of, fresh))
 
+    def forgetting(self, names: Set[str]) -> Domain:
+        """The larger domain that lacks the facts about these variables."""
+        return replace(self, facts=tuple(f for f in self.facts if names.isdisjoint(f.poly.degrees)))
+
     def with_floor(self, top: Polynomial, bottom: Polynomial) -> tuple[Domain, Affine]:
         """The domain with a parameter for floor(top/bottom). `bottom` must be positive."""
         domain, (name,) = self.with_fresh(1)
@@ -216,6 +220,11 @@ class Domain:
         solved = {other: poly.substitute({name: value}) for other, poly in self.solved.items()}
         blank = Domain(self.names, self.rationals, solved={**solved, name: value})
         return blank.assuming(sorted(self.rows), self.facts)
+
+
+def is_fresh(name: str) -> bool:
+    """Whether a parameter was added by `with_fresh`. No symbol of a claim is spelt like one."""
+    return name.startswith("$")
 
 
 def sign(number: fmpq) -> int:

@@ -24,7 +24,8 @@ def range_product(
             cases = [Term(powers=((factor, length),))]
         elif (form := domain.integer_form(factor)) is not None:
             step = form.coefficient(name)
-            least, greatest = (form.substitute({name: end}) for end in (lo, hi)[:: _unit(step)])
+            ends = (lo, hi) if step > 0 else (hi, lo)
+            least, greatest = (form.substitute({name: end}) for end in ends)
             if abs(step) != 1 and not _are_odd_of_one_sign(least, greatest, step, domain, rows):
                 raise UntranslatableError(f"no factorial has the factors {factor}")
             run = _consecutive if abs(step) == 1 else _odd
@@ -34,10 +35,6 @@ def range_product(
             raise UntranslatableError(f"no factorial has the factors {factor}")
         terms = reduce(multiply, [cases] * multiplicity, terms)
     return terms
-
-
-def _unit(number: int) -> int:
-    return 1 if number > 0 else -1
 
 
 def _are_odd_of_one_sign(

@@ -10,7 +10,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.text import parse
 from exactbounds.claims.tree import Node
-from exactbounds.prover.kernel.domain import ANY_SIGN, SIGNS, Condition, signs_of_sum
+from exactbounds.prover.kernel.domain import SIGNS, Condition, signs_of_sum
 from exactbounds.prover.kernel.encoding import Reader, bounded, pair, record, typed
 from exactbounds.prover.kernel.goals import Goal, Hypothesis, TermGoal, TreeGoal
 from exactbounds.prover.kernel.limits import MAX_TERMS, CertificateError, check_time, require
@@ -68,14 +68,10 @@ def alternatives(claim: Node) -> list[Node]:
         case tree.Not(tree.Not(inner)):
             return [inner]
         case tree.Not(tree.Compare(sides, (operator,))):
-            opposite = ANY_SIGN - SIGNS[operator]
-            return [tree.Compare(sides, (o,)) for o in _OPERATORS if SIGNS[o] == opposite]
+            return [tree.Compare(sides, (tree.OPPOSITE[operator],))]
         case tree.Not(tree.And() | tree.Compare() as inner):
             return [tree.Not(part) for part in tree.conjuncts(inner)]
     return []
-
-
-_OPERATORS: tuple[tree.Operator, ...] = ("<", "<=", "==", "!=", ">=", ">")
 
 
 def _each(goal: TreeGoal) -> Sequence[Goal]:
@@ -113,8 +109,7 @@ def _interpolate(goal: TreeGoal) -> Sequence[Goal]:
     require(_is_rational_in(expression, domain.rationals), "the sides are not rational functions")
     Translator(domain, goal.ordered, only_checking=True).terms(expression, Scope())
     free = domain.rationals.difference(domain.solved)
-    facts = tuple(fact for fact in domain.facts if free.isdisjoint(fact.poly.degrees))
-    integers = replace(domain, rationals=domain.rationals - free, facts=facts)
+    integers = replace(domain.forgetting(free), rationals=domain.rationals - free)
     grid = integers.assuming([Affine.of(name) - 1 for name in free])
     return [TreeGoal(grid, goal.claim, goal.lemmas)]
 
@@ -210,8 +205,7 @@ def _induct(goal: TermGoal, measure: object, forget: object) -> Sequence[Goal]:
     """
     form = Reader(goal.domain).form(measure)
     names = {typed(name, str, "a name") for name in typed(forget, list, "forget")}
-    facts = tuple(fact for fact in goal.domain.facts if names.isdisjoint(fact.poly.degrees))
-    wider = replace(goal, domain=replace(goal.domain, facts=facts), hypothesis=None)
+    wider = replace(goal, domain=goal.domain.forgetting(names), hypothesis=None)
     require(wider.domain.implies(form), "the measure was not shown to be >= 0")
     require(all(term.is_finite() for term in goal.terms), "a sum was not shown to be finite")
     return [replace(wider, hypothesis=Hypothesis(wider, form))]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.linear import tight
-from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, signs_of_sum
+from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, is_fresh, signs_of_sum
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, Polynomial
 from exactbounds.prover.search.positivity import nonnegative_parts, oriented
@@ -41,7 +41,7 @@ def _weights(a: Polynomial, b: Polynomial, domain: Domain) -> Iterator[tuple[Pol
         shared_keys = [key for key, _ in a.monomials if key and key in theirs]
         first = sorted(shared_keys, key=_is_product, reverse=True)[:1]
         pairs = [(ONE * dict(a.monomials)[key], ONE * theirs[key]) for key in first]
-        shared = [name for name in a.degrees if name in b.degrees and name.startswith("$")]
+        shared = [name for name in a.degrees if name in b.degrees and is_fresh(name)]
     pairs += [(a - a.substitute({name: 0}), b - b.substitute({name: 0})) for name in shared]
     for ours, others in pairs:
         divisor = ours.gcd(others)

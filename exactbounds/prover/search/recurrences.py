@@ -52,9 +52,8 @@ def shifts_for(goal: TermGoal, falling: bool = True) -> list[dict[str, int]]:
 @lru_cache(maxsize=2000)
 def _may_move(goal: TermGoal, names: frozenset[str]) -> bool:
     """Whether the goal seems to hold without the facts on these names, as an induction needs."""
-    facts = tuple(fact for fact in goal.domain.facts if names.isdisjoint(fact.poly.degrees))
-    wider = replace(goal, domain=replace(goal.domain, facts=facts))
-    return facts == goal.domain.facts or failure(wider, _SAMPLES) is None
+    wider = goal.domain.forgetting(names)
+    return wider == goal.domain or failure(replace(goal, domain=wider), _SAMPLES) is None
 
 
 def _shifts(goal: TermGoal, terms: Sequence[Term]) -> list[dict[str, int]]:

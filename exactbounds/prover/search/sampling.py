@@ -11,11 +11,11 @@ from flint import fmpq
 
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.polyhedra import Cell
-from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, sign
+from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, is_fresh, sign
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.limits import check_time
 from exactbounds.prover.kernel.polynomials import Polynomial
-from exactbounds.prover.kernel.terms import Term
+from exactbounds.prover.kernel.terms import Term, is_index
 from exactbounds.prover.search.steps import parameters
 
 Point: TypeAlias = Mapping[str, int | fmpq]
@@ -67,11 +67,11 @@ def points(domain: Domain, count: int, stretch: int = 1) -> list[Point]:
 
     The rational symbols are drawn in turn after and before the floors that depend on them.
     """
-    integers = sorted(parameters(domain), key=lambda name: name[0] in "$#")
-    cell = _cell(domain.rows, tuple(integers))
+    made = [name for name in parameters(domain) if is_fresh(name) or is_index(name)]
+    own = [name for name in parameters(domain) if name not in made]
     rationals = sorted(domain.rationals - domain.solved.keys())
-    own = sum(name[0] not in "$#" for name in integers)
-    orders = (integers + rationals, integers[:own] + rationals + integers[own:])
+    cell = _cell(domain.rows, (*own, *made))
+    orders = (own + made + rationals, own + rationals + made)
     random = Random(0)
     found: list[Point] = []
     for attempt in range(_TRIES + _TRIES_PER_POINT * count):

@@ -8,7 +8,7 @@ from math import gcd
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.linear import tight
 from exactbounds.claims.polyhedra import shadow
-from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Condition, Domain, Rows
+from exactbounds.prover.kernel.domain import NO_ROWS, SIGNS, Condition, Domain, Rows, is_fresh
 from exactbounds.prover.kernel.goals import Goal, TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, Polynomial, polynomial
 from exactbounds.prover.kernel.terms import MINUS_ONE, Term, index, is_index
@@ -183,7 +183,7 @@ def long_strides(goal: TermGoal) -> Iterator[Plan]:
     """Split by the remainder of a parameter against which an index moves in steps of 2 or more."""
     for row in (row for term in deepest(goal) for row in sorted(term.support)):
         stride = gcd(*(c for name, c in row.terms if is_index(name)))
-        if stride > 1 and not any(name.startswith("$") for name in goal.domain.names):
+        if stride > 1 and not any(map(is_fresh, goal.domain.names)):
             yield from (by_residue(name, stride) for name, c in row.terms if c % stride)
 
 
@@ -197,7 +197,7 @@ def long_sums(goal: TermGoal) -> Iterator[Plan]:
 
 def one_bounded_parameter(goal: TermGoal) -> Iterator[Plan]:
     """With numbers for all symbols but one, whose range is finite, take each case by itself."""
-    own = [name for name in parameters(goal.domain) if not name.startswith("$")]
+    own = [name for name in parameters(goal.domain) if not is_fresh(name)]
     if len(own) <= 1 and goal.domain.rationals <= goal.domain.solved.keys():
         yield from bounded_domain(goal)
         yield from long_sums(goal)

@@ -7,7 +7,7 @@ from math import gcd, lcm
 from flint import fmpq
 
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain
+from exactbounds.prover.kernel.domain import SIGNS, Condition, Domain, is_fresh
 from exactbounds.prover.kernel.goals import TermGoal
 from exactbounds.prover.kernel.polynomials import ONE, ZERO, Polynomial
 from exactbounds.prover.kernel.terms import Term, is_index
@@ -45,7 +45,7 @@ def by_cases(goal: TermGoal) -> Iterator[Plan]:
 
 def by_new_floor(goal: TermGoal) -> Iterator[Plan]:
     """Name floor(P/Q) for a guard P + Q*a >= 0 in which only the integer form a has indices."""
-    if sum(name.startswith("$") for name in goal.domain.names) > _MOST_PARAMETERS_ADDED:
+    if sum(map(is_fresh, goal.domain.names)) > _MOST_PARAMETERS_ADDED:
         return
     floors = [
         _floor(guard, goal.domain) for guard in _guards(goal) if has_index(guard.poly.degrees)

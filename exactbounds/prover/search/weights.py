@@ -62,10 +62,10 @@ def _replacements(goal: TermGoal) -> Iterator[Plan]:
             if not is_index(edge.name):
                 yield from (_in_place_of(term, b) for b in _with_index(term, edge, goal))
     for term in deepest(goal):
-        edges = [e for e in _edges(map(polynomial, sorted(term.support))) if is_index(e.name)]
+        edges = _edges(map(polynomial, sorted(term.support)))
+        ends = [(edge.name, form) for edge in edges if is_index(edge.name) and (form := edge.form)]
         for factor, rest in _factors(term):
-            values = [{e.name: e.form} for e in edges if e.form and e.name in factor.names]
-            bounds = (rest.times(factor.substitute(value)) for value in values)
+            bounds = (rest.times(factor.substitute({n: a})) for n, a in ends if n in factor.names)
             yield from (_in_place_of(term, [bound]) for bound in dict.fromkeys(bounds))
 
 

@@ -10,6 +10,7 @@ import pytest
 from exactbounds.claims.text import parse
 from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.prover.kernel.replaying import CertificateError, replay
+from exactbounds.prover.proving import prove
 from tests.prover.kernel.helpers import attempt, certificate, data
 
 TRANSLATE = {"rule": "translate"}
@@ -150,6 +151,36 @@ FORGERIES = {
         *("ends before", "Iverson(x >= 0) == 1", [], TRANSLATE),
         rule("linearise", depth=0, guard=[data("x"), ">="], row={}, proofs=[[], []]),
     ),
+    "a guard replaced by a stronger row": (
+        *("ends before", "Iverson(n*r >= 0) == Iverson(n >= 0)", [], TRANSLATE),
+        rule("linearise", depth=0, guard=[data("n*r"), ">="], row=data("n"), proofs=[[], []]),
+    ),
+    "a shift by a rational": (
+        *("integers only", "x == 0", [], TRANSLATE),
+        move(term("1", 1, region=["i", "-i"]), "i + x"),
+    ),
+    "a binomial taken to be positive": (
+        *("ends before", "C(n, 0) > 0", [], TRANSLATE),
+        rule("drop", terms=[term("1", f=["n"], g=["n"])]),
+    ),
+    "a square taken to be positive": (
+        *("ends before", "n**2 > 0", [], TRANSLATE),
+        rule("drop", terms=[term("n**2")]),
+    ),
+    "dropping a power of any base": (
+        *("sign", "r**n >= 0", ["n >= 1"], TRANSLATE),
+        rule("drop", terms=[term("1") | {"powers": [[data("r"), data("n")]]}]),
+    ),
+    "a floor by what may be 0": (
+        *("positive", "n != 0", ["n >= 0"]),
+        rule("floor", top=data("1"), bottom=data("n")),
+    ),
+    "no parts at all": ("no contradiction", "1 == 0", [], rule("absurd", parts=[])),
+    "a choice that is a bool": ("integer", "0 == 1 or 0 == 0", [], rule("pick", choice=True)),
+    "an order under a sum that binds its symbol": (
+        *("depends on an index", "Sum(Max(C(n, 1), 0), (n, 0, 3)) == 0", ["n == 0"]),
+        *(rule("order", larger="0", smaller="C(n, 1)", proofs=[[TRANSLATE]]), TRANSLATE),
+    ),
     "fibres of an infinite sum": (
         *("finite", "1 == 0", [], TRANSLATE),
         rule("fibres", parts=[[term("1", 1, region=["i"]), [data("i")]]], proofs=[[]]),
@@ -168,6 +199,41 @@ def test_a_forged_proof_is_refused_for_its_reason(name):
         replay(certificate(*parts))
 
 
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("C(L, ell)/C(L, ell) == 1", ""),
+        ("0*(1/n) == 0", ""),
+        ("factorial(n) - factorial(n) == 0", "n >= -1"),
+        ("C(n, r/2) == C(n, r/2)", ""),
+        ("(1/n)**0 == 1", ""),
+        ("n**r * n**(-r) == 1", "r >= 0"),
+        ("n**r == n * n**(r - 1)", "r >= 0"),
+        ("0**n == 0", "n >= 0"),
+        ("1/(1/C(n, 2)) == C(n, 2)", ""),
+        ("Iverson(n == n or 1/n > 0) == 1", ""),
+        ("Sum(0, (i, 0, n/2)) == 0", ""),
+        ("Sum(1, (i, 1, n)) == Sum(1, (n, 1, 1))*n", ""),
+        ("Product(i, (i, 1, n)) == factorial(n)", ""),
+        ("Product(i, (i, -n, -1)) == factorial(n)", "n >= 0"),
+        ("Product(i/i, (i, 0, n)) == 1", ""),
+        ("n*C(n - 1, r - 1) == C(n, r)*r + Iverson(n == 99)", ""),
+        ("C(n, r) == C(n - 1, r) + C(n - 1, r - 1)", ""),
+        ("H(L, ell, m, ell) == 1", "0 <= m <= L"),
+        ("x >= 1", "x > 0"),
+        ("floor(x) == x", ""),
+        ("Iverson(floor(x) > y) == Iverson(x >= y + 1)", ""),
+        ("Iverson(2*x == 1) == 0", ""),
+        ("Iverson(n/r > 0) == Iverson(n > 0)", "r != 0 and r < 0"),
+        ("(-1)**floor(n/2) == (-1)**n", ""),
+    ],
+)
+def test_translation_alone_proves_no_false_claim(claim, given):
+    assert prove(claim, given, seconds=None).counterexample is not None
+    with pytest.raises(CertificateError, match=r"ends before|was not shown"):
+        replay(certificate(claim, filter(None, [given]), TRANSLATE))
+
+
 def test_the_same_steps_prove_a_true_claim():
     step = use("-2", n="n - 1"), rule("drop", terms=[term("n - 1")])
     steps = TRANSLATE, induct("n"), split("n", ">"), *step
@@ -182,6 +248,8 @@ def test_a_lemma_needs_a_proof_that_is_not_itself():
         replay(certificate("1 == 0", [], *steps, lemmas=[lemma]))
     with pytest.raises(CertificateError, match="no lemma"):
         replay(certificate("1 == 0", [], *steps, lemmas=[lemma | {"proof": [use("-1", "one")]}]))
+    with pytest.raises(CertificateError, match="not spelt like a symbol"):
+        replay(certificate("1 == 0", [], *steps, lemmas=[lemma | {"parameters": ["#0"]}]))
 
 
 def test_each_case_of_the_hypotheses_needs_a_proof():
