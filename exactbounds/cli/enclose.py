@@ -36,6 +36,8 @@ def run(args: Namespace) -> Outcome:
         )
     enclosures, data = request.answers(found)
     lines = [request.title, *(_statement(*figure) for figure in enclosures.items())]
+    if not found.is_counted:
+        lines.append("No count fitted the limits of time and size; `sample` gives an estimate.")
     code = ExitCode.DONE if until is None or until(found) else ExitCode.UNFINISHED
     return Outcome("\n".join(lines), data | {"exact": found.is_exact}, code)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from exactbounds.errors import InputError
 from exactbounds.matrices.error_matrix import Bits
-from exactbounds.matrices.sheets import MISSING, Row, Sheet
+from exactbounds.matrices.sheets import HEADER_OPTION, MISSING, Row, Sheet, usual_width
 
 _NOT_A_BIT = 2
 _WORDS = {"true": 1, "false": 0, "истина": 1, "ложь": 0, "wahr": 1, "falsch": 0}
@@ -23,7 +22,6 @@ _BIT = re.compile(r"\+?([01])(?:[.,]0*)?(?:e[-+]?0+)?|-(0)(?:[.,]0*)?(?:e[-+]?0+
 _WHOLE = re.compile(r"[-+]?\d+(?:[.,]0*)?")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 
-_HEADER_OPTION = "--header or --no-header (header=True or False in Python)"
 _NAMES_OPTION = "--row-names or --no-row-names (row_names=True or False in Python)"
 
 
@@ -38,7 +36,8 @@ class Layout(NamedTuple):
 def find_layout(sheet: Sheet, header: bool | None, row_names: bool | None) -> Layout:
     """Split a sheet into names and data. None means: tell from the cells, or refuse."""
     sheet = _without_remarks(sheet)
-    width = _usual_width(sheet.rows)
+    ending_in_a_bit = [row for row in sheet.rows if _bit(row.cells[-1]) != _NOT_A_BIT]
+    width = usual_width(ending_in_a_bit or sheet.rows)
     lines = [row for row in sheet.rows[1:] if len(row.cells) == width] or sheet.rows
     named = _has_names(lines, width) if row_names is None else row_names
     heading, body = _split_heading(sheet, width, named, header)
@@ -96,13 +95,6 @@ def _without_remarks(sheet: Sheet) -> Sheet:
     return sheet._replace(rows=cut)
 
 
-def _usual_width(rows: list[Row]) -> int:
-    """The most common length among the rows that end in a bit; if several, the largest."""
-    data = [row for row in rows if _bit(row.cells[-1]) != _NOT_A_BIT] or rows
-    widths = Counter(len(row.cells) for row in data)
-    return max(widths, key=lambda width: (widths[width], width))
-
-
 def _has_names(rows: list[Row], width: int) -> bool:
     """Whether the first cells are names or whole numbers, not a column of scores."""
     cells = [row.cells[0] for row in rows]
@@ -128,13 +120,11 @@ def _split_heading(
     """The last row above the data, if any, and the rows of data."""
     rows, start = sheet.rows, 0
     while start < len(rows) and _is_heading(rows[start], width, named):
-        if header is False and len(rows[start].cells) == width:
+        cells = rows[start].cells
+        if header is False and len(cells) == width:
             break
         start += 1
-        if (
-            not any(map(_is_word, rows[start - 1].cells[named:]))
-            and len(rows[start - 1].cells) == width
-        ):
+        if len(cells) == width and not any(map(_is_word, cells[named:])):
             break  # a second row of numbers is no heading
     has_header = start > 0 and len(rows[start - 1].cells) >= width - named
     if start < len(rows) and not has_header and header is not False:
@@ -161,8 +151,8 @@ def _is_numbered_header(sheet: Sheet, rows: list[Row], width: int, named: bool) 
         f"{sheet.path}, line {first.line}: {', '.join(cells)} may be a header or the first object"
     )
     if len(cells) > 1:
-        raise InputError(f"{doubt}; say which with {_HEADER_OPTION}")
-    warnings.warn(f"{doubt}; read as an object. Say which with {_HEADER_OPTION}", stacklevel=5)
+        raise InputError(f"{doubt}; say which with {HEADER_OPTION}")
+    warnings.warn(f"{doubt}; read as an object. Say which with {HEADER_OPTION}", stacklevel=5)
     return False
 
 

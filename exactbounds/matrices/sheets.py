@@ -9,6 +9,7 @@ import re
 import warnings
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +19,8 @@ from exactbounds.output_files import AnyPath, as_path
 MAX_FILE_BYTES = 1 << 28
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "?", "-"})
 """How a missing value is written, in lower case."""
+
+HEADER_OPTION = "--header or --no-header (header=True or False in Python)"
 
 _DELIMITERS = ("\t", ";", ",", "|")  # a comma beside tabs or semicolons is a decimal comma
 _LINES_SAMPLED = 25
@@ -47,6 +50,12 @@ class Sheet(NamedTuple):
         return f"{self.path}, line {row.line}, column {self.margin + cell + 1}"
 
 
+def usual_width(rows: Iterable[Row]) -> int:
+    """The most common number of cells; if several, the largest."""
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width))
+
+
 def read_sheet(path: AnyPath, table: str | None = None) -> Sheet:
     """The cells of an .xlsx file, or of UTF-8 text that may be gzipped.
 
@@ -74,9 +83,8 @@ def read_bytes(path: AnyPath) -> bytes:
         with (gzip.open if as_path(path).suffix.lower() == ".gz" else open)(path, "rb") as file:
             content: bytes = file.read(MAX_FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"cannot read {path}: {getattr(error, 'strerror', '') or error}"
-        ) from error
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {path}: {cause}") from error
     check_size(path, len(content))
     return content
 
@@ -132,9 +140,8 @@ def _workbook(path: AnyPath, content: bytes) -> dict[str, list[Row]]:
     from openpyxl import load_workbook
 
     try:
-        check_size(
-            path, sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
-        )
+        parts = zipfile.ZipFile(io.BytesIO(content)).filelist
+        check_size(path, sum(part.file_size for part in parts))
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = {}

@@ -62,6 +62,7 @@ def test_enclose_says_when_the_width_was_not_reached(cli):
     low, high = map(Fraction, reached.json["Q"].values())
     assert low < Fraction(case["q"]) < high
     assert "<= 1 (certain; width 0." in missed.out
+    assert "`sample` gives an estimate" in missed.out
 
 
 def test_sample_says_that_it_is_sampled(cli):

@@ -20,7 +20,7 @@ from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.relaxation import UpperCounts
-from exactbounds.laws.matrix.routes import easy_tally, start_census
+from exactbounds.laws.matrix.routes import easy_tally, quick_budget, quick_tally, start_census
 from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import in_one_part
@@ -58,6 +58,11 @@ class Bracket:
     def is_exact(self) -> bool:
         """Whether the upper counts are the true ones."""
         return any(counts.tail(mpq(-1)) == 1 for counts in self._counts)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether any count was finished. If not, the bounds come from single columns alone."""
+        return bool(self._counts)
 
     def Q(self, eps: Numeric) -> Enclosure:
         """Bounds on P[delta >= eps]."""
@@ -156,13 +161,12 @@ def _narrowing(
     whole: Contest, executor: Executor | None, deadline: Deadline
 ) -> Iterator[tuple[Shortlist, UpperCounts]]:
     """Ever closer counts. A shortlist is lengthened once its outsiders are the larger doubt."""
-    if counts := _easy(Shortlist(whole), executor, deadline):
-        yield Shortlist(whole), counts
+    if tally := easy_tally(whole, min(deadline.left, ENCLOSE_SECONDS) / 2, executor):
+        yield Shortlist(whole), UpperCounts.exact(Shortlist(whole), tally)
         return
     for shortlist in shortlists(whole):
         deadline.check()
-        easy = shortlist.aim and _easy(shortlist, executor, deadline)
-        for counts in [easy] if easy else _passes(shortlist, executor, deadline):
+        for counts in _passes(shortlist, executor, deadline):
             yield shortlist, counts
             if shortlist.aim and counts.excess < counts.left_out:
                 break
@@ -170,18 +174,14 @@ def _narrowing(
             return
 
 
-def _easy(
-    shortlist: Shortlist, executor: Executor | None, deadline: Deadline
-) -> UpperCounts | None:
-    tally = easy_tally(shortlist.contest, min(deadline.left, ENCLOSE_SECONDS) / 2, executor)
-    return tally and UpperCounts.exact(shortlist, tally)
-
-
 def _passes(
     shortlist: Shortlist, executor: Executor | None, deadline: Deadline
 ) -> Iterator[UpperCounts]:
     """The counts after each pass of the counter, also after one that was cut short."""
     contest = shortlist.contest
+    if shortlist.aim and (tally := quick_tally(contest, quick_budget(deadline.left / 8))):
+        yield UpperCounts.exact(shortlist, tally)
+        return
     census = start_census(contest, executor, deadline)
     summing = 0.3 + _SECONDS_PER_CELL * int(contest.cells(np.unique(contest.errors)).sum())
     counting = Deadline(max(deadline.left / 2, deadline.left - summing))

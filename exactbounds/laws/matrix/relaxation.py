@@ -15,7 +15,7 @@ from exactbounds.exact.rationals import rational
 from exactbounds.laws.law import Algorithm
 from exactbounds.laws.matrix import routes
 from exactbounds.laws.matrix.contest import Contest
-from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
+from exactbounds.laws.matrix.shortlists import WIDE, Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Parts, Tally, in_one_part
 from exactbounds.parallel import Deadline
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 MAX_COUNT_BITS = 996  # a longer count is no float, and takes a pass for every 26 bits
 
 _WORK_PER_EFFORT = 1e10  # nanoseconds as estimated
-_WIDE = 256  # disputed rows
 _UNLIKELY = mpq(1, 2**32)
 _SMALL_TABLE = 2_000_000
 _MODEST_AIM = 3e-3  # to get below it, the table may not grow past a small one
@@ -42,7 +41,7 @@ class UpperCounts:
     def __init__(self, shortlist: Shortlist, parts: Parts, are_exact: bool) -> None:
         contest, self._uncounted = shortlist.contest, dict(shortlist.outsiders)
         self.trimmed = mpq(0)
-        if contest.n >= _WIDE and (self._uncounted or not are_exact):
+        if contest.n >= WIDE and (self._uncounted or not are_exact):
             parts = [partial(_likely_lines, contest, part) for part in parts]
             self._uncounted |= dict.fromkeys(contest.positions.tolist(), _UNLIKELY)
             self.trimmed = contest.D * _UNLIKELY
@@ -104,8 +103,6 @@ def upper_counts(whole: Contest, effort: object, executor: Executor | None = Non
 
 def _affordable(whole: Contest) -> Shortlist:
     """The columns to count. The effort has no say in this, so more of it never gives more."""
-    if _fits(whole, _SMALL_TABLE):
-        return Shortlist(whole)
     chosen = None
     for shortlist in shortlists(whole):
         is_good = chosen is not None and chosen.aim <= _MODEST_AIM
@@ -122,4 +119,4 @@ def _affordable(whole: Contest) -> Shortlist:
 
 def _fits(contest: Contest, cells: int) -> bool:
     longest = binomial_bits(contest.n, min(contest.n // 2, contest.splits.k))
-    return contest.table_size <= min(cells, routes.MAX_CELLS) and longest <= MAX_COUNT_BITS
+    return contest.table_size <= cells and longest <= MAX_COUNT_BITS

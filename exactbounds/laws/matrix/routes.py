@@ -46,7 +46,7 @@ def exact_tally(
     """
     deadline = Deadline(seconds)
     try:
-        quick = quick_tally(contest, _quick_budget(seconds))
+        quick = quick_tally(contest, quick_budget(seconds))
         return quick or _long_tally(contest, executor, deadline, wanted)
     except OutOfTimeError:
         cause = f"it takes more than {seconds:g} s; allow more with --seconds (seconds= in Python)"
@@ -61,7 +61,7 @@ def exact_tally(
 def easy_tally(contest: Contest, seconds: float, executor: Executor | None) -> Tally | None:
     """The exact tally, if a route whose work can be foreseen makes it within `seconds`."""
     if enumeration_work(contest) > seconds * 1e9:
-        return quick_tally(contest, _quick_budget(seconds))
+        return quick_tally(contest, quick_budget(seconds))
     with suppress(UnfinishedError):
         return exact_tally(contest, seconds, executor)
     return None
@@ -80,7 +80,8 @@ def start_census(contest: Contest, executor: Executor | None, deadline: Deadline
         return Census(contest, executor)
 
 
-def _quick_budget(seconds: float) -> float:
+def quick_budget(seconds: float) -> float:
+    """The nanoseconds that `quick_tally` may take out of so many seconds."""
     return min(QUICK_WORK, max(seconds * 1e9 / 2, _INSTANT_WORK))
 
 

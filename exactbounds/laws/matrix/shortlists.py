@@ -24,7 +24,10 @@ from exactbounds.exact.splits import Splits
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.law import Algorithm
 from exactbounds.laws.matrix.contest import Contest
+from exactbounds.laws.matrix.routes import MAX_CELLS
 from exactbounds.matrices.error_matrix import Floats, Integers
+
+WIDE = 256  # disputed rows
 
 _AIMS = (0.3, 0.03, 3e-3, 3e-4, 1e-5, 1e-7)
 _RIVALS = 16  # an outsider's rival is one of so many best columns
@@ -46,7 +49,14 @@ class Shortlist:
 
 
 def shortlists(whole: Contest) -> Iterator[Shortlist]:
-    """Ever longer shortlists, of which the last has every column. Floats only choose lengths."""
+    """Ever longer shortlists, of which the last has every column. Only a wide contest has more."""
+    if whole.n >= WIDE or whole.table_size > MAX_CELLS:
+        yield from _proper_shortlists(whole)
+    yield Shortlist(whole)
+
+
+def _proper_shortlists(whole: Contest) -> Iterator[Shortlist]:
+    """For each aim, the shortest list that seems to meet it. Floats only choose the lengths."""
     ranking = np.argsort(whole.errors, kind="stable")
     duels, rough = _hardest_duels(whole, ranking[:_RIVALS])
     left_out = np.cumsum(rough[ranking][::-1])[::-1]
@@ -60,12 +70,12 @@ def shortlists(whole: Contest) -> Iterator[Shortlist]:
         contest = whole.among(np.sort(ranking[:length]))
         if contest.n < _WORTH_IT * whole.n:
             yield Shortlist(contest, aim, partial(bound, ranking[length:]))
-    yield Shortlist(whole)
 
 
 def _hardest_duels(contest: Contest, rivals: Integers) -> tuple[Integers, Floats]:
-    """For each column, the arguments of `_survival` against the rival that it is likeliest to lose
-    to, and that chance by the normal approximation.
+    """For each column, the duel with a rival that it is least likely to survive.
+
+    Gives the arguments of `_survival`, and its value by the normal approximation.
     """
     L, control = contest.splits.L, contest.splits.k / contest.splits.L
     both = (contest.words & contest.words[b] for b in rivals)

@@ -50,9 +50,8 @@ def walk(
         weights = logistic_regression(points, positive)
     points, start = with_intercept(points, weights)
     random = np.random.default_rng(at_least(0, seed, "seed"))
-    speeds = random.uniform(-1, 1, (_DIRECTIONS, len(start))) @ points.T
     scores = np.tile(points @ start, (walkers, 1))
-    rounds = _rounds(scores, speeds, positive, at_least(0, layers, "layers"), random)
+    rounds = _rounds(scores, points, positive, at_least(0, layers, "layers"), random)
     found: dict[bytes, Bits] = {}
     for _, answers in zip(range(max(size, _LEAST_ROUNDS)), rounds, strict=False):
         found.update((row.tobytes(), row) for row in answers)
@@ -62,14 +61,16 @@ def walk(
 
 
 def _rounds(
-    scores: Floats, speeds: Floats, positive: Bits, layers: int, random: np.random.Generator
+    scores: Floats, points: Floats, positive: Bits, layers: int, random: np.random.Generator
 ) -> Iterator[Bits]:
     """The answers of every walker, round after round. `scores` has <w, x> for a walker a row."""
     errors = np.count_nonzero((scores > 0) != positive, axis=1)
     most_errors = errors[0] + layers
+    directions = random.uniform(-1, 1, (_DIRECTIONS, points.shape[1]))
     while True:
         yield scores > 0
-        proposed = _steps(scores, speeds[random.integers(len(speeds), size=len(scores))])
+        chosen = directions[random.integers(_DIRECTIONS, size=len(scores))]
+        proposed = _steps(scores, chosen @ points.T)
         new_errors = np.count_nonzero((proposed > 0) != positive, axis=1)
         willing = (new_errors <= errors) | (random.random(len(scores)) < _CHANCE_UPHILL)
         moves = willing & (new_errors <= most_errors)

@@ -1,6 +1,5 @@
 """Reading a table of features and labels."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +9,7 @@ from exactbounds.errors import InputError, unknown_name
 from exactbounds.matrices.data.numerals import MARKS, is_number, number, proven_mark
 from exactbounds.matrices.data.points import Dataset
 from exactbounds.matrices.error_matrix import Bits, Floats
-from exactbounds.matrices.sheets import MISSING, Row, Sheet, read_sheet
+from exactbounds.matrices.sheets import HEADER_OPTION, MISSING, Row, Sheet, read_sheet, usual_width
 from exactbounds.output_files import AnyPath
 
 Column: TypeAlias = str | int
@@ -93,8 +92,7 @@ def _listed(value: object) -> list[Column]:
 
 
 def _table(sheet: Sheet, label: str, header: bool | None) -> _Table:
-    widths = Counter(len(row.cells) for row in sheet.rows)
-    width = max(widths, key=lambda width: (widths[width], width))
+    width = usual_width(sheet.rows)
     start = next(i for i, row in enumerate(sheet.rows) if not _is_title(row, width, label))
     first, *rest = sheet.rows[start:]
     if header is None:
@@ -139,7 +137,7 @@ def _is_header(sheet: Sheet, first: Row, rest: Sequence[Row]) -> bool:
     if words or counting or not numerals:
         raise InputError(
             f"{sheet.path}, line {first.line} may be a header or the first object; "
-            "say which with --header or --no-header (header=True or False in Python)"
+            f"say which with {HEADER_OPTION}"
         )
     return False
 

@@ -18,6 +18,11 @@ from tests.laws.matrix.matrices import METHODS, contest_of, solve
 GRID = [Fraction(step, 6) for step in range(-7, 8)]
 
 
+@pytest.fixture(autouse=True)
+def every_matrix_is_wide(monkeypatch):
+    monkeypatch.setattr("exactbounds.laws.matrix.shortlists.WIDE", 0)
+
+
 def good_and_poor(count, seed, L=11):
     """(columns, ell), with error rates from low to high, so that short lists leave rows out."""
     rng = random.Random(seed)
@@ -47,6 +52,7 @@ def test_a_shortlist_and_its_outsiders_enclose_the_truth(method):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_bracket_goes_from_short_lists_to_the_exact_law(method, monkeypatch):
     monkeypatch.setattr(enclosure, "easy_tally", lambda *_: None)
+    monkeypatch.setattr(enclosure, "quick_tally", lambda *_: None)
     for columns, ell in good_and_poor(6, seed=2):
         matrix, passes = eb.ErrorMatrix.from_columns(columns), []
         law = eb.overfitting(matrix, ell, method)

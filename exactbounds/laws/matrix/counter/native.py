@@ -43,7 +43,7 @@ class _Herald(event.Listener):
     def on_start(self, _: object) -> None:
         if not self.has_spoken:
             self.has_spoken = True
-            message = "compiling the counter for large matrices; this happens once, in about 20 s"
+            message = "compiling the counter for large matrices; this happens once, in about 15 s"
             print(f"exactbounds: {message}", file=sys.stderr, flush=True)
 
     def on_end(self, _: object) -> None:
