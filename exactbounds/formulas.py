@@ -4,7 +4,6 @@ With numbers alone nothing here imports SymPy.
 """
 
 from collections.abc import Mapping
-from importlib import import_module
 from numbers import Rational
 from typing import Any
 
@@ -17,7 +16,7 @@ from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import fraction, integer, rational
 from exactbounds.exact.tails import mass, tail
 from exactbounds.printing.style import ARTICLE_WIDTH, Style
-from exactbounds.symbolic.coercion import as_tree, is_sympy
+from exactbounds.symbolic.coercion import as_quantity, as_tree, is_sympy, own_symbols
 
 
 def C(n: Any, r: Any) -> Any:
@@ -66,11 +65,10 @@ def _expression(name: str, *arguments: Any) -> Any:
     """The SymPy expression of this call, or None if no argument has a symbol."""
     if not any(_is_formula(value) and tree.free_symbols(as_tree(value)) for value in arguments):
         return None
-    if any(_is_formula(value) and tree.is_relation(as_tree(value)) for value in arguments):
-        raise InputError(f"an argument of {name} must be a number or an expression, not a relation")
     from exactbounds.symbolic import conversion, objects
 
-    parts = (a if is_sympy(a) else conversion.to_sympy(as_tree(a)) for a in arguments)
+    own, role = own_symbols(*arguments), f"an argument of {name}"
+    parts = (conversion.to_sympy(as_quantity(value, role), own) for value in arguments)
     return getattr(objects, name)(*parts)
 
 
@@ -94,7 +92,7 @@ def evaluate(formula: Any, point: Mapping[Any, Any] | None = None, /, **values: 
     """
     node = as_tree(formula)
     point = of_type({} if point is None else point, Mapping, "the point", "a dictionary")
-    given = {_key(name): value for name, value in (*point.items(), *values.items())}
+    given = _by_key(point) | _by_key(values)
     for name, definition in _definitions(node):
         if _key(name) not in given:
             node = tree.substitute(node, {name: definition})
@@ -108,11 +106,19 @@ def evaluate(formula: Any, point: Mapping[Any, Any] | None = None, /, **values: 
     if isinstance(value, Rational):
         return fraction(value)
     closed = tree.substitute(node, {name: tree.number(x) for name, x in at.items()})
-    return import_module("exactbounds.symbolic.conversion").to_sympy(closed).doit()
+    return closed._sympy_().doit()
 
 
 def _key(name: object) -> str:
     return tree.name_key(standard_name(str(name)))
+
+
+def _by_key(values: Mapping[Any, Any]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in values.items():
+        if found.setdefault(_key(name), value) != value:
+            raise InputError(f"{name} is given two values, under two spellings")
+    return found
 
 
 def _definitions(node: Node) -> list[tuple[str, Node]]:

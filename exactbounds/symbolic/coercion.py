@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Iterable
+from typing import Any
 
+from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.text import parse
-from exactbounds.claims.tree import Node, number
+from exactbounds.claims.tree import Node, free_symbols, is_relation, number
 from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.rationals import rational
 
@@ -46,6 +48,20 @@ def as_tree(value: object) -> Node:
         ) from None
 
 
+def as_quantity(value: object, name: str) -> Node:
+    """The tree of a number or an expression that is given for the parameter `name`.
+
+    >>> as_quantity("1/n", "eps")
+    1/n
+    """
+    node = as_tree(value)
+    if is_relation(node):
+        raise InputError(f"{name} must be a number or an expression, not {node}")
+    if not free_symbols(node):
+        compiled(node)({})  # refuses one with no value, such as 1/0
+    return node
+
+
 def as_trees(given: object) -> tuple[Node, ...]:
     """The trees of no hypothesis (None), of one, or of several.
 
@@ -57,6 +73,11 @@ def as_trees(given: object) -> tuple[Node, ...]:
     if isinstance(given, Iterable) and not isinstance(given, str | bytes):
         return tuple(map(as_tree, given))
     return (as_tree(given),)
+
+
+def own_symbols(*values: Any) -> list[Any]:
+    """The caller's SymPy symbols among the values, which an answer should use in place of ours."""
+    return [symbol for value in values if is_sympy(value) for symbol in value.free_symbols]
 
 
 def assumed(value: object) -> tuple[Node, ...]:

@@ -6,6 +6,7 @@ Each prints and evaluates through its tree. What has no value becomes `nan`.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from numbers import Rational
 from typing import Any, ClassVar
 
@@ -24,6 +25,7 @@ MAX_WRITTEN_TERMS = 100_000
 """`doit` writes a sum with symbols in it out term by term, up to this many."""
 
 
+@lru_cache(maxsize=64)  # `n` asks for a value again at each higher precision
 def exact_value(node: Node) -> Any:
     """The SymPy number of a tree without symbols; None if it is irrational, nan if undefined."""
     try:

@@ -1,5 +1,6 @@
 """The order in which a paper writes terms and factors, which SymPy forgets."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import permutations
 
@@ -23,9 +24,10 @@ def ordered_factors(factors: Iterable[Node]) -> list[Node]:
     """As in `2*eps*(L - ell)*C(m, s)*H(...)*Iverson(...)*Sum(...)`."""
     found = list(factors)
     ranks = [_factor_rank(factor) for factor in found]
+    alike = Counter(ranks)
 
     def key(place: int) -> tuple[tuple[int, int], int, _Key]:
-        spelling = _spelling(tree.walk(found[place])) if ranks.count(ranks[place]) > 1 else ()
+        spelling = _spelling(tree.walk(found[place])) if alike[ranks[place]] > 1 else ()
         return ranks[place], len(spelling), spelling
 
     return [found[place] for place in sorted(range(len(found)), key=key)]

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactbounds.claims import tree
-from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.ranges import IndexRange
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
@@ -17,7 +16,7 @@ from exactbounds.laws.derived.probability import event, overfitted, reduced_shar
 from exactbounds.laws.law import checked_method
 from exactbounds.prover.rewriting.simplifying import simplified
 from exactbounds.prover.rewriting.terms import Term
-from exactbounds.symbolic.coercion import as_tree
+from exactbounds.symbolic.coercion import as_quantity, as_tree
 
 
 class Formulas:
@@ -91,10 +90,12 @@ class Formulas:
 
     def contribution(self, eps: object = None) -> Node:
         """The probability that the chosen algorithm has given indices and delta >= eps."""
-        classes = self.derivation.classes
+        classes, level = self.derivation.classes, _level(eps)
+        if clash := tree.free_symbols(level) & {each.name for each in classes.ranges}:
+            raise InputError(f"{min(clash)} has a meaning of its own here; use another letter")
         terms = self.derivation.placed(classes.tally, with_fixed_errors=True)
         terms = simplified(terms, classes.context, hidden_sums=bool(self.derivation.fixed))
-        return _overfitting(terms, _level(eps), classes.sample)
+        return _overfitting(terms, level, classes.sample)
 
     def eof(self) -> Node:
         """The mean overfitting, E delta."""
@@ -121,9 +122,4 @@ def _overfitting(terms: Iterable[Term], eps: Node, sample: Sample) -> Node:
 
 
 def _level(eps: object) -> Node:
-    level = tree.Symbol("eps") if eps is None else as_tree(eps)
-    if tree.is_relation(level):
-        raise InputError(f"eps must be a number or a symbol, not {level}")
-    if not tree.free_symbols(level):
-        compiled(level)({})  # refuses one with no value, such as 1/0
-    return level
+    return tree.Symbol("eps") if eps is None else as_quantity(eps, "eps")

@@ -15,7 +15,7 @@ from exactbounds.laws.derived.formulas import Formulas
 from exactbounds.laws.derived.limits import Limits
 from exactbounds.laws.derived.theorem import DEFAULT_SECONDS, Theorem, theorem
 from exactbounds.printing.notebook import notebook_latex
-from exactbounds.symbolic.coercion import is_sympy
+from exactbounds.symbolic.coercion import own_symbols
 
 
 class DerivedLaw:
@@ -91,7 +91,7 @@ class DerivedLaw:
         >>> [str(eb.evaluate(limit.P(), D=3, t=t)) for t in range(4)]
         ['1/2', '1/4', '1/8', '1/8']
         """
-        return LimitLaw(Limits(self.trees, ratio), _symbols_in([ratio]))
+        return LimitLaw(Limits(self.trees, ratio), own_symbols(ratio))
 
     def theorem(self, seconds: float = DEFAULT_SECONDS) -> Theorem:
         """The hypotheses, P, Q and the mean, with the prover's verdicts; `seconds` for each."""
@@ -109,7 +109,7 @@ class DerivedLaw:
     def _shown(self, node: Node, *given: object) -> Any:
         if not (self.trees.parameters or tree.free_symbols(node)):
             return fraction(compiled(node)({}))
-        return _as_sympy(node, _symbols_in(given))
+        return _as_sympy(node, own_symbols(*given))
 
 
 class LimitLaw:
@@ -131,8 +131,3 @@ def _as_sympy(node: Node, own: Iterable[Any]) -> Any:
     from exactbounds.symbolic.conversion import to_sympy
 
     return to_sympy(node, own)
-
-
-def _symbols_in(values: Iterable[Any]) -> list[Any]:
-    """The caller's own SymPy symbols, which the answer should use."""
-    return [symbol for value in values if is_sympy(value) for symbol in value.free_symbols]

@@ -11,6 +11,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.laws.derived.formulas import Formulas
@@ -22,7 +23,7 @@ from exactbounds.prover.rewriting.regions import TooManyCasesError
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, simplified
 from exactbounds.prover.rewriting.terms import Term
 from exactbounds.prover.rewriting.writing import written
-from exactbounds.symbolic.coercion import as_tree
+from exactbounds.symbolic.coercion import as_quantity
 
 
 class Limits:
@@ -39,24 +40,34 @@ class Limits:
             raise InputError("a limit as L grows needs L and ell left as symbols")
         self._L, self._ell = map(str, sizes)
         taken = (*formulas.parameters, *formulas.family.description.indices)
-        self.ratio = tree.Symbol(tree.fresh_name("p", taken)) if ratio is None else as_tree(ratio)
-        if tree.is_relation(self.ratio) or not tree.free_symbols(self.ratio).isdisjoint(taken):
-            raise InputError(f"the ratio ell/L must be a number or a new symbol, not {self.ratio}")
-        self._p = polynomial(self.ratio)
-        if not self._p.variables and not 0 < self._p.constant < 1:
+        self.ratio: Node = tree.Symbol(tree.fresh_name("p", taken))
+        if ratio is not None:
+            self.ratio = as_quantity(ratio, "the ratio ell/L")
+        self._require_new(taken)
+        is_number = not tree.free_symbols(self.ratio)
+        if is_number and not compiled(self._inside)({}):
             raise InputError(f"need 0 < ell/L < 1, but the ratio is {self.ratio}")
+        self._p = polynomial(self.ratio)
+
+    def _require_new(self, letters: Iterable[str]) -> None:
+        if clash := tree.free_symbols(self.ratio).intersection(letters):
+            raise InputError(f"the ratio ell/L needs a new symbol, and {min(clash)} is taken")
+
+    @property
+    def _inside(self) -> Node:
+        return tree.Compare((tree.Num(0), self.ratio, tree.Num(1)), ("<", "<"))
 
     @property
     def domain(self) -> tuple[Node, ...]:
         """What is left of the law's domain when L is large."""
-        ends = tree.Compare((tree.Num(0), self.ratio, tree.Num(1)), ("<", "<"))
         sizes = {self._L, self._ell}
         kept = (r for r in self.formulas.domain if sizes.isdisjoint(tree.free_symbols(r)))
-        return (*[ends] * bool(self._p.variables), *kept)
+        return (self._inside, *kept) if tree.free_symbols(self.ratio) else tuple(kept)
 
     def P(self) -> Node:
         """The limit of P, for fixed indices."""
         members = self.formulas.derivation.members
+        self._require_new(each.name for each in members.ranges)
         has_tail = any(
             isinstance(name, Atom) and name.kind == "H"
             for term in members.terms
@@ -67,8 +78,9 @@ class Limits:
 
     def extra_errors(self) -> Node:
         """The limit of the probability of d errors more than the best algorithm makes."""
-        work = self.formulas.derivation
-        return self._limit(work.at_layer(self.formulas.extra_range.name), work.context)
+        work, letter = self.formulas.derivation, self.formulas.extra_range.name
+        self._require_new([letter])
+        return self._limit(work.at_layer(letter), work.context)
 
     def _limit(self, terms: Iterable[Term], context: Rows) -> Node:
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
 from math import prod
@@ -12,7 +12,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, UnfinishedError
 from exactbounds.families.blocks import Block
-from exactbounds.families.copies import Flat, written_out
+from exactbounds.families.copies import Flat, running_names, written_out
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.axes import Axis, Group, groups
 from exactbounds.laws.derived.copies import repeated, star
@@ -26,7 +26,7 @@ from exactbounds.laws.derived.shapes import (
     summary,
     without_budget,
 )
-from exactbounds.prover.rewriting.atoms import Rows, minimum, polynomial
+from exactbounds.prover.rewriting.atoms import Rows, is_whole, minimum, polynomial
 from exactbounds.prover.rewriting.emptiness import is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
 from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions
@@ -60,7 +60,8 @@ class Structure:
             facts = [f"{name} = {n}" for name, n in (("L", self.L), ("ell", ell)) if str(n) != name]
             facts += map(str, family.domain) if not is_empty(assumptions([split])) else ()
             raise InputError(f"need 1 <= ell <= L - 1, but {', '.join(facts)}")
-        self._given = [split] * bool(tree.free_symbols(split)) + [*family.domain]
+        self._given = [split] if tree.free_symbols(split) else []
+        self._given += (*family.domain, *_well_formed(family, ell))
 
     @cached_property
     def domain(self) -> tuple[Node, ...]:
@@ -90,7 +91,9 @@ class Structure:
         brief = summary(group)
         is_symbolic = any(tree.free_symbols(b.copies) for b in group.blocks if b.copies)
         is_plain = brief.axis.only_chains and open_chain(brief.axis, known) is None
-        is_enough = is_symbolic or is_plain or per_copy(group)
+        copy_numbers = running_names(tree.all_of(group.conditions))
+        is_uniform = copy_numbers.isdisjoint(tree.free_symbols(*brief.conditions))
+        is_enough = is_uniform and (is_symbolic or is_plain or per_copy(group))
         named = [brief] if is_enough else self._written_out([group])
         for each in named:
             if (part := open_chain(each.axis, known)) is not None:
@@ -230,6 +233,20 @@ class Structure:
         if copies.constant > MAX_WRITTEN_COPIES:
             raise LimitError(f"this formula can take at most {MAX_WRITTEN_COPIES} copies")
         return int(copies.constant)
+
+
+def _well_formed(family: Family, ell: Node) -> Iterator[Node]:
+    """That a size such as L/2 is an integer, and that a copy such as t[3] exists."""
+    sizes = [family.L, ell, *(m for block in family.blocks for m in block.measures), family.layers]
+    for size in dict.fromkeys(filter(None, sizes)):
+        if not is_whole(polynomial(size, frozenset()), frozenset()):
+            yield tree.compare(size, "==", tree.call("floor", size))
+    copies = {block.index: block.copies for block in family.blocks}
+    for node in tree.walk(family.where) if family.where else ():
+        match node:
+            case tree.Call("at", (tree.Symbol(name), tree.Num() as position)):
+                if (count := copies[name]) and tree.free_symbols(count):
+                    yield tree.compare(count, ">=", position)
 
 
 def joint_tally(tallies: Sequence[Sequence[Term]]) -> list[Term]:

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import filterfalse, islice, takewhile
 from typing import Any
 
 from exactbounds.claims import tree
+from exactbounds.claims.affine import linear_part
 from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.linear import is_empty
 from exactbounds.claims.points import Space
 from exactbounds.claims.text import parse
-from exactbounds.claims.tree import Node
+from exactbounds.claims.tidying import tidy
 from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.families.model import Family
-from exactbounds.laws.generating.formulas import Counter
+from exactbounds.laws.generating.formulas import SplitCounter
 from exactbounds.laws.generating.reduction import Reduction
-from exactbounds.laws.generating.rules import Rule, read_rule
+from exactbounds.laws.generating.rules import Rule, read_rule, require_known
 from exactbounds.laws.generating.small_cases import SplitTester
 from exactbounds.laws.law import checked_method
 from exactbounds.prover.proving import prove
 from exactbounds.prover.verdict import Verdict
-from exactbounds.symbolic.coercion import as_tree, as_trees
+from exactbounds.symbolic.coercion import as_quantity, as_trees, own_symbols
 
 _QUICK_L, _LARGEST_L, _MOST_CASES = 5, 9, 600
 
@@ -44,12 +45,17 @@ class FamilySets:
         if self.method == "randomized":
             raise InputError("sets for the randomized method are checked on a matrix; use matrix()")
         self._flat = family.flat()
-        sizes = tree.substitute(parse("1 <= ell <= L - 1"), {"L": family.L})
+        sizes = tidy(tree.substitute(parse("1 <= ell <= L - 1"), {"L": family.L}))
         self.domain = (sizes, *family.domain, *as_trees(given))
         self._known = frozenset({*family.parameters, "ell"})
-        self._check_symbols(self.domain, ())
+        require_known(self.domain, self._known)
+        for hypothesis in filterfalse(tree.is_relation, self.domain):
+            raise InputError(f"given needs a comparison such as D >= 1, not {hypothesis}")
+        if is_empty(linear_part(self.domain)):
+            raise InputError(f"the domain has no points: {', '.join(map(str, self.domain))}")
         self.rules: list[Rule] = []
         self._texts: list[str] = []
+        self._counter = SplitCounter(self._flat.blocks, family.L, self.domain)
 
     def __str__(self) -> str:
         return "\n".join(self._texts)
@@ -63,28 +69,14 @@ class FamilySets:
         training part. A keyword such as `d="0..D-1"` states the rule for each d.
         """
         sizes = {block.index: block.objects for block in self._flat.blocks if block.index}
-        if clash := indices.keys() & (self._known | sizes.keys()):
-            raise InputError(
-                f"{min(clash)} already has a meaning; use another letter for the index"
-            )
-        rule = read_rule(errors, when, indices, sizes)
-        limits = [n for _, *ends in (*rule.errors.values(), *rule.indices) for n in ends]
-        self._check_symbols([rule.when, *limits], [*sizes, *indices])
-        names = map(tree.Symbol, [*sorted(self._known), *indices])
-        if spellings := tree.twice_spelt([*names, rule.when, *limits]):
-            raise InputError(f"{' and '.join(spellings)} are one name; use another letter")
-        self.rules.append(rule)
+        self.rules.append(read_rule(errors, when, indices, sizes, self._known))
         each = "".join(f", for {name} = {limits}" for name, limits in indices.items())
         self._texts.append(f"[chosen errs on {errors or 'nothing else'}] = {when}{each}")
-
-    def _check_symbols(self, trees: Iterable[Node], also: Iterable[str]) -> None:
-        if strangers := tree.free_symbols(*trees).difference(self._known, also):
-            raise InputError(f"{min(strangers)} is neither a parameter of the family nor an index")
 
     def identity(self, seconds: float = 10) -> Verdict:
         """The verdict on identity (4.2): on every split the indicators add up to 1."""
         words = "on every split the indicators of the rules add up to 1"
-        return self._decide(words, None, Reduction.partition, seconds)
+        return self._decide(words, None, seconds)
 
     def hypothesis(self, seconds: float = 10) -> Verdict:
         """The verdict on the hypothesis itself, which implies identity (4.2).
@@ -92,41 +84,34 @@ class FamilySets:
         It is proved for all values of the parameters, or refuted on a split.
         """
         words = f"on every split the rules give the algorithm that the {self.method} method chooses"
-        return self._decide(
-            words, self.method, lambda r: [*r.partition(), *r.choice(self.method)], seconds
-        )
+        return self._decide(words, self.method, seconds)
 
-    def _decide(
-        self,
-        words: str,
-        method: str | None,
-        claims: Callable[[Reduction], list[Node]],
-        seconds: float,
-    ) -> Verdict:
+    def _decide(self, words: str, method: str | None, seconds: float) -> Verdict:
+        """Try the smallest cases, then a proof, then more cases. No method means (4.2) alone."""
         tester = SplitTester(self.family, self.rules, method)
         verdict = self._on_small_cases(words, tester, _QUICK_L)
         if verdict.status in ("refuted", "undefined"):
             return verdict
+        try:
+            return replace(
+                self._proof(method, seconds), claim=words, given=self.domain, example=None
+            )
+        except UnfinishedError as obstacle:
+            verdict = self._on_small_cases(words, tester, _LARGEST_L)
+            return verdict if verdict.counterexample else replace(verdict, note=str(obstacle))
+
+    def _proof(self, method: str | None, seconds: float) -> Verdict:
+        """The proof of the claim about the statistics of a split, or an UnfinishedError."""
+        if self.family.layers is not None:
+            raise UnfinishedError("the proof does not follow layers=; state it as a condition")
         names = self._known.union(index.name for rule in self.rules for index in rule.indices)
         reduction = Reduction(self._flat, self.family.L, self.rules, names)
-        try:
-            if self.family.layers is not None:
-                raise UnfinishedError("the proof does not follow layers=; state it as a condition")
-            claim = tree.all_of(dict.fromkeys(claims(reduction)))
-            given = [*self.domain, *reduction.statistics()]
-            proof = prove(
-                claim,
-                given,
-                seconds=seconds,
-                integer=sorted(tree.RATIONAL_SYMBOLS & tree.free_symbols(claim, *given)),
-            )
-            note = "the claim about the statistics of a split was not proved"
-            if proof.status == "proved":
-                return replace(proof, claim=words, given=self.domain, example=None)
-        except UnfinishedError as error:
-            note = str(error)
-        verdict = self._on_small_cases(words, tester, _LARGEST_L)
-        return verdict if verdict.counterexample else replace(verdict, note=note)
+        claims = [*reduction.partition(), *(reduction.choice(method) if method else ())]
+        claim, given = tree.all_of(dict.fromkeys(claims)), [*self.domain, *reduction.statistics()]
+        verdict = prove(claim, given, seconds=seconds, integer=tree.free_symbols(claim, *given))
+        if verdict.status != "proved":
+            raise UnfinishedError("the claim about the statistics of a split was not proved")
+        return verdict
 
     def _on_small_cases(self, words: str, tester: SplitTester, largest: int) -> Verdict:
         space = Space(
@@ -151,13 +136,11 @@ class FamilySets:
         """
         from exactbounds.symbolic.conversion import to_sympy
 
-        return [to_sympy(self._counter().P(rule)) for rule in self.rules]
+        return [to_sympy(self._counter.P(rule)) for rule in self.rules]
 
     def Q(self, eps: Any = "eps") -> Any:
         """The probability of overfitting that the rules imply, by Theorems 4.3 and 4.5."""
         from exactbounds.symbolic.conversion import to_sympy
 
-        return to_sympy(self._counter().Q(self.rules, as_tree(eps)))
-
-    def _counter(self) -> Counter:
-        return Counter(self._flat.blocks, self.family.L, self.domain)
+        Q = tree.substitute(self._counter.Q(self.rules), {"eps": as_quantity(eps, "eps")})
+        return to_sympy(Q, own_symbols(eps))

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import reduce
+from fractions import Fraction
+from functools import lru_cache, reduce
 from operator import and_
 
 import numpy as np
@@ -10,8 +11,8 @@ from numpy.typing import NDArray
 
 from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.binomials import binomial
-from exactbounds.laws.generating.matrix_sets import MatrixSets
-from exactbounds.laws.generating.placements import Placements, objects_of
+from exactbounds.laws.generating.matrix_sets import MatrixSets, Term
+from exactbounds.laws.generating.placements import Placements, objects_of, ones_at
 
 MAX_TERMS = 200_000
 
@@ -27,37 +28,44 @@ def add_by_cases(sets: MatrixSets) -> None:
     placements = Placements(sets.matrix, sets.splits)
     for chosen, positions in placements.choices(sets.method).items():
         for train, control in _cases(placements.masks[positions], placements):
-            sets.add(chosen, train, control)
+            sets.terms.append(Term(chosen, tuple(sorted(train)), tuple(sorted(control))))
             _check_count(len(sets.terms))
 
 
 def _cases(masks: NDArray[np.int64], placements: Placements) -> Iterator[tuple[Rows, Rows]]:
-    n, splits = len(placements.rows), placements.splits
-    inside = int(np.bitwise_and.reduce(masks))
-    outside = ~int(np.bitwise_or.reduce(masks)) & (1 << n) - 1
-    train, control = placements.rows_of(inside), placements.rows_of(outside)
-    counts = np.bitwise_count(masks).astype(np.int64)
+    """The generating and the prohibiting set of disjoint terms that make up these placements."""
+    n, (L, ell) = len(placements.rows), placements.splits
+    ones = ones_at(masks, n).tolist()
+    train = tuple(row for row, j in zip(placements.rows, ones, strict=True) if j == len(masks))
+    control = tuple(row for row, j in zip(placements.rows, ones, strict=True) if j == 0)
+    free = [i for i, j in enumerate(ones) if 0 < j < len(masks)]
 
     def fill(least: int, most: int) -> bool:
         """Whether the masks are all that have these two sets, and so many rows in training."""
-        free = n - len(train) - len(control)
-        total = sum(binomial(free, j - len(train)) for j in range(max(least, 0), min(most, n) + 1))
-        return bool(least <= counts.min() and counts.max() <= most and len(masks) == total)
+        if len(masks) != _subsets(len(free), least - len(train), most - len(train)):
+            return False
+        counts = np.bitwise_count(masks)
+        return least <= int(counts.min()) and int(counts.max()) <= most
 
     # The other rows may be forced too: into control if these fill the training set, or vice versa.
-    if fill(n - splits.k, splits.ell):
+    fewest = ell - (L - n)
+    if fill(fewest, ell):
         yield train, control
-    elif fill(splits.ell, splits.ell):
+    elif fill(ell, ell):
         yield train, (*control, *placements.others)
-    elif fill(n - splits.k, n - splits.k):
+    elif fill(fewest, fewest):
         yield (*train, *placements.others), control
     else:
-        bits = [1 << i for i in range(n) if not (inside | outside) >> i & 1]
-        shares = {bit: np.count_nonzero(masks & bit) / len(masks) for bit in bits}
-        usual = sum(shares.values()) / len(bits)
-        bit = max(bits, key=lambda each: abs(shares[each] - usual))
-        for part in (masks[masks & bit != 0], masks[masks & bit == 0]):
+        usual = sum(ones[i] for i in free) / len(free)
+        inside = masks & 1 << max(free, key=lambda i: abs(ones[i] - usual)) != 0
+        for part in (masks[inside], masks[~inside]):
             yield from _cases(part, placements)
+
+
+@lru_cache(maxsize=4096)
+def _subsets(n: int, least: int, most: int) -> int:
+    """The number of subsets of n objects that have from `least` to `most` of them."""
+    return sum(int(binomial(n, size)) for size in range(max(least, 0), min(most, n) + 1))
 
 
 def add_recurrently(sets: MatrixSets) -> None:
@@ -88,7 +96,8 @@ def add_recurrently(sets: MatrixSets) -> None:
         terms = Counter({term: c for term, c in terms.items() if c and _possible(term, sets)})
         _check_count(len(terms))
     for (column, train, control), coefficient in sorted(terms.items()):
-        sets.add(column, objects_of(train), objects_of(control), coefficient)
+        weight = Fraction(coefficient)
+        sets.terms.append(Term((column,), objects_of(train), objects_of(control), weight))
 
 
 def _possible(term: tuple[int, int, int], sets: MatrixSets) -> bool:

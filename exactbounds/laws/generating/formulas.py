@@ -17,7 +17,11 @@ from exactbounds.laws.generating.rules import Objects, Rule, Term
 
 
 class _Neutral(NamedTuple):
-    """One term in the letters of Theorem 4.5: c_av, L_av, ell_av, m_av, n(a) and n(a, X_av)."""
+    """One term in the letters of Theorem 4.5: c_av, L_av, ell_av, m_av, n(a) and n(a, X_av).
+
+    L, ell and m count the neutral objects, which the term leaves free: all of them, those that
+    must go to training, and those on which the algorithm errs.
+    """
 
     coefficient: list[Node]
     L: Node
@@ -27,7 +31,7 @@ class _Neutral(NamedTuple):
     trained_errors: Node
 
 
-class Counter:
+class SplitCounter:
     """Counts the splits of each rule, on a domain."""
 
     def __init__(self, blocks: Sequence[Block], L: Node, domain: Sequence[Node]) -> None:
@@ -37,22 +41,23 @@ class Counter:
 
     def P(self, rule: Rule) -> Node:
         """The sum over v of c_av C(L_av, ell_av) / C(L, ell), in the rule's indices."""
-        return self._splits(rule, None) / call("C", self.L, self.ell)
+        return self._splits(rule, False) / call("C", self.L, self.ell)
 
-    def Q(self, rules: Sequence[Rule], eps: Node) -> Node:
+    def Q(self, rules: Sequence[Rule]) -> Node:
         """The sum over a and v of c_av P_av H(L_av, ell_av, m_av, s_av(eps))."""
-        total = tree.add(summed_over(self._splits(rule, eps), rule.indices) for rule in rules)
+        total = tree.add(summed_over(self._splits(rule, True), rule.indices) for rule in rules)
         return total / call("C", self.L, self.ell)
 
-    def _splits(self, rule: Rule, eps: Node | None) -> Node:
+    def _splits(self, rule: Rule, only_overfitted: bool) -> Node:
+        """The number of splits that choose the rule's algorithm, or of those with delta >= eps."""
         terms = []
         for term in rule.terms({"eps", *tree.free_symbols(*self.domain)}):
             neutral = self._neutral(rule, term)
             factors = [f for f in neutral.coefficient if f != tree.number(-1)]
             negative = (len(neutral.coefficient) - len(factors)) % 2
             factors.append(call("C", neutral.L, neutral.ell))
-            if eps is not None:
-                z = self.ell / self.L * (neutral.errors - eps * (self.L - self.ell))
+            if only_overfitted:
+                z = self.ell / self.L * (neutral.errors - Symbol("eps") * (self.L - self.ell))
                 z = z if neutral.trained_errors == tree.Num(0) else z - neutral.trained_errors
                 factors.append(call("H", neutral.L, neutral.ell, neutral.m, z))
             count = summed_over(tree.multiply(factors), term.indices)

@@ -54,14 +54,12 @@ class MatrixSets:
     def add(
         self,
         chosen: int | Iterable[int],
-        train: Iterable[int] = (),
-        control: Iterable[int] = (),
+        train: int | Iterable[int] = (),
+        control: int | Iterable[int] = (),
         coefficient: Numeric = 1,
     ) -> None:
         """Add a term. Rows and columns count from 0; equal columns go by the first of them."""
-        columns = _positions(
-            chosen if isinstance(chosen, Iterable) else [chosen], self.matrix.D, "column"
-        )
+        columns = _positions(chosen, self.matrix.D, "column")
         if repeats := set(columns).difference(self.matrix.masks):
             raise InputError(f"column {min(repeats)} repeats an earlier one; name that one")
         if not columns or (len(columns) > 1 and self.method != "randomized"):
@@ -85,7 +83,7 @@ class MatrixSets:
         words = "on every split the terms add up to 1"
         for i in np.flatnonzero(total != scale)[:1]:
             return self._refuted(
-                words, placements.split(i), Fraction(total[i], scale), 1, "the sum"
+                words, placements.split(i), Fraction(int(total[i]), scale), 1, "the sum"
             )
         return self._checked(words)
 
@@ -150,7 +148,8 @@ class MatrixSets:
         return iter(self.terms)
 
 
-def _positions(items: Iterable[int], count: int, kind: str) -> tuple[int, ...]:
+def _positions(given: object, count: int, kind: str) -> tuple[int, ...]:
+    items = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     positions = tuple(sorted({integer(item, f"a {kind}") for item in items}))
     if strangers := [position for position in positions if not 0 <= position < count]:
         raise InputError(f"there is no {kind} {strangers[0]}; they count from 0 to {count - 1}")
@@ -160,9 +159,7 @@ def _positions(items: Iterable[int], count: int, kind: str) -> tuple[int, ...]:
 def _total(terms: list[Term], placements: Placements) -> tuple[np.ndarray, int]:
     """The sum of the terms on each placement, times a scale that makes it an integer."""
     scale = lcm(*(term.coefficient.denominator for term in terms))
-    weights = [int(term.coefficient * scale) for term in terms]
+    weights = [t.coefficient.numerator * (scale // t.coefficient.denominator) for t in terms]
     fits = scale + sum(map(abs, weights)) < 2**62
-    total = np.zeros(len(placements), dtype=np.int64 if fits else object)
-    for term, weight in zip(terms, weights, strict=True):
-        total[placements.having(term.train, term.control)] += weight
-    return total, scale
+    patterns = [placements.pattern(term.train, term.control) for term in terms]
+    return placements.total(patterns, np.array(weights, dtype=np.int64 if fits else object)), scale

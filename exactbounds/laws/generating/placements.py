@@ -1,7 +1,7 @@
 """Every way of placing the objects that matter, each standing for the splits that agree with it."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,21 @@ from exactbounds.matrices.error_matrix import ErrorMatrix
 MAX_ROWS = 63
 MAX_CELLS = 200_000_000
 
+_ANY_COUNT = -(2**62)
+_FEW_PAIRS = 50_000
+
+
+class Pattern(NamedTuple):
+    """The placements that equal `inside` on the bits `fixed`, and have `count` ones if given."""
+
+    fixed: int
+    inside: int
+    count: int
+
 
 def objects_of(mask: int) -> tuple[int, ...]:
     """The positions of the ones."""
-    return tuple(i for i in range(mask.bit_length()) if mask >> i & 1)
+    return tuple(i for i, digit in enumerate(reversed(f"{mask:b}")) if digit == "1")
 
 
 class Placements:
@@ -44,17 +55,22 @@ class Placements:
     def __len__(self) -> int:
         return len(self.masks)
 
-    def having(self, train: Collection[int], control: Collection[int]) -> NDArray[np.bool_]:
-        """Which placements put these rows in training and those in control.
+    def pattern(self, train: Collection[int], control: Collection[int]) -> Pattern:
+        """The placements with these rows in training and those in control.
 
         A set may hold all of `others`, or none of them.
         """
         inside, outside = (sum(self._bits.get(row, 0) for row in part) for part in (train, control))
-        found: NDArray[np.bool_] = np.equal(self.masks & (inside | outside), inside)
-        for part, count in (train, len(self.rows) - self.splits.k), (control, self.splits.ell):
-            if self.others and self.others[0] in part:
-                found &= np.bitwise_count(self.masks).astype(np.int64) == count
-        return found
+        count = _ANY_COUNT
+        if self.others and self.others[0] in train:
+            count = self.splits.ell - len(self.others)
+        elif self.others and self.others[0] in control:
+            count = self.splits.ell
+        return Pattern(inside | outside, inside, count)
+
+    def total(self, patterns: Sequence[Pattern], weights: NDArray[Any]) -> NDArray[Any]:
+        """For each placement, the sum of the weights of the patterns that it fits."""
+        return _total(self.masks, np.array(patterns, dtype=np.int64).reshape(-1, 3), weights)
 
     def rows_of(self, mask: int) -> tuple[int, ...]:
         """The rows of a mask over `rows`."""
@@ -65,7 +81,7 @@ class Placements:
         placed = self.rows_of(int(self.masks[position]))
         return sum(1 << row for row in (*placed, *self.others[: self.splits.ell - len(placed)]))
 
-    def choices(self, method: str) -> dict[tuple[int, ...], list[int]]:
+    def choices(self, method: str) -> dict[tuple[int, ...], NDArray[np.intp]]:
         """For each column that gets chosen (randomized: each set of minimisers), on which ones."""
         vectors = self.matrix.masks
         sign = -1 if method == "pessimistic" else 1
@@ -76,11 +92,41 @@ class Placements:
         errors = np.stack([np.bitwise_count(self.masks & mask) for mask in reduced], axis=1)
         if method == "randomized":
             tied = errors == errors.min(axis=1, keepdims=True)
-            kinds, labels = np.unique(tied, axis=0, return_inverse=True)
-            names = [tuple(sorted(columns[i] for i in np.flatnonzero(kind))) for kind in kinds]
+            packed = np.ascontiguousarray(np.packbits(tied, axis=1))
+            labels = packed.view(f"V{packed.shape[1]}").ravel()
         else:
-            labels, names = errors.argmin(axis=1), [(column,) for column in columns]
-        found = defaultdict(list)
-        for position, label in enumerate(labels.ravel().tolist()):
-            found[names[label]].append(position)
+            labels = errors.argmin(axis=1)
+        order = np.argsort(labels, kind="stable")
+        found = {}
+        for same in np.split(order, np.flatnonzero(labels[order[1:]] != labels[order[:-1]]) + 1):
+            chosen = np.flatnonzero(tied[same[0]]) if method == "randomized" else [labels[same[0]]]
+            found[tuple(sorted(columns[i] for i in chosen))] = same
         return dict(sorted(found.items()))
+
+
+def ones_at(masks: NDArray[np.int64], width: int) -> NDArray[np.int64]:
+    """How many of the masks have each of their first `width` bits set."""
+    octets = masks.astype("<i8").view(np.uint8).reshape(-1, 8)
+    counts: NDArray[np.int64] = np.unpackbits(octets, 1, width, "little").sum(0, dtype=np.int64)
+    return counts
+
+
+def _total(masks: NDArray[np.int64], patterns: NDArray[np.int64], weights: NDArray[Any]) -> Any:
+    """Narrow the placements down until few pairs of a placement and a pattern are left to try.
+
+    The rows on which all patterns agree do that at once; else the row that most of them fix.
+    """
+    fixed, inside, count = patterns.T
+    always, ever = np.bitwise_and.reduce(masks), np.bitwise_or.reduce(masks)
+    undecided = fixed & ever & ~always
+    if len(masks) * len(patterns) <= _FEW_PAIRS or not undecided.any():
+        ones = np.bitwise_count(masks)[:, None]
+        fits = (masks[:, None] & fixed == inside) & ((count == _ANY_COUNT) | (count == ones))
+        return fits @ weights
+    total = np.zeros(len(masks), dtype=weights.dtype)
+    agreed = np.bitwise_and.reduce(undecided) & ~np.bitwise_or.reduce(inside ^ inside[0])
+    bits = agreed or 1 << int(ones_at(undecided, MAX_ROWS).argmax())
+    for side in [inside[0] & agreed] if agreed else [0, bits]:
+        here, live = np.flatnonzero(masks & bits == side), (inside ^ side) & fixed & bits == 0
+        total[here] = _total(masks[here], patterns[live], weights[live])
+    return total

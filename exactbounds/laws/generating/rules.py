@@ -6,7 +6,7 @@ training, `Call("control", ...)` likewise, and `Call("exactly", (t, s))` when s 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -64,19 +64,48 @@ class Rule(NamedTuple):
         return _terms(self.when, names)
 
 
-def read_rule(errors: str, when: str, each: Mapping[str, str], sizes: Mapping[str, Node]) -> Rule:
-    """A rule from its text. `sizes` gives the number of objects of each block."""
+def read_rule(
+    errors: str, when: str, each: Mapping[str, str], sizes: Mapping[str, Node], known: Set[str]
+) -> Rule:
+    """A rule from its text. `sizes` has the objects of each block, and `known` the parameters."""
+    if clash := each.keys() & {*known, *sizes, "eps"}:
+        raise InputError(f"{min(clash)} already has a meaning; use another letter for the index")
+    indices: list[IndexRange] = []
+    for name, text in each.items():
+        parser = _RuleParser(str(text), sizes)
+        indices.append(IndexRange(name, *parser.whole(parser.limits)))
+        require_known(indices[-1][1:], known)
+        known = {*known, name}
     parser = _RuleParser(errors, sizes)
     listed = parser.whole(lambda: parser.listed(parser.objects)) if errors.strip() else []
-    by_block = {objects.block: objects for objects in listed}
-    if len(by_block) < len(listed):
+    if len(by_block := {objects.block: objects for objects in listed}) < len(listed):
         raise InputError(f"an algorithm errs on one range of each block, not on {errors}")
-    indices = []
-    for name, text in each.items():
-        limits = _RuleParser(str(text), sizes)
-        indices.append(IndexRange(name, *limits.whole(limits.limits)))
-    indicator = _RuleParser(when, sizes)
-    return Rule(by_block, indicator.whole(indicator.expression), tuple(indices))
+    parser = _RuleParser(when, sizes)
+    rule = Rule(by_block, parser.whole(parser.expression), tuple(indices))
+    _check_names(rule, known, sizes.keys())
+    return rule
+
+
+def require_known(nodes: Sequence[Node], known: Set[str]) -> None:
+    """Refuse an event, or a symbol that is not known, in trees that stand for plain numbers."""
+    for event in (part for node in nodes for part in tree.walk(node) if is_event(part)):
+        raise InputError(f"an event cannot stand in a position, a count or a limit: {event}")
+    if strangers := tree.free_symbols(*nodes) - known:
+        raise InputError(f"{min(strangers)} is neither a parameter of the family nor an index")
+
+
+def _check_names(rule: Rule, known: Set[str], blocks: Set[str]) -> None:
+    ends = [end for objects in rule.errors.values() for end in objects[1:]]
+    require_known(ends, known)
+    for fold in (part for part in tree.walk(rule.when) if isinstance(part, tree.Fold)):
+        if fold.index in blocks:
+            raise InputError(f"{fold.index} names a block; use another letter for the index")
+    for term in rule.terms(known):
+        limits = [end for index in term.indices for end in index[1:]]
+        places = [argument for event in term.events for argument in event.args[1:]]
+        require_known([*term.factors, *limits, *places], known | {i.name for i in term.indices})
+    if spellings := tree.twice_spelt([*map(tree.Symbol, sorted(known)), rule.when, *ends]):
+        raise InputError(f"{' and '.join(spellings)} are one name; use another letter")
 
 
 class _RuleParser(Parser):

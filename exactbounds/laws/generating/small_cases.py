@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -11,11 +11,12 @@ from gmpy2 import mpq
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node, Symbol, call
-from exactbounds.errors import UndefinedError
+from exactbounds.errors import LimitError, UndefinedError
 from exactbounds.families.model import Family
 from exactbounds.laws.generating.rules import Rule, is_event
 from exactbounds.prover.verdict import Status
 
+MAX_INSTANCES = 10_000
 _SPLIT, _OBJECT = "the split", "an object"  # no claim text can spell these names
 
 
@@ -43,6 +44,7 @@ class SplitTester:
         return next(block.objects for block in self.blocks if block.index == name)
 
     def _on_bits(self, node: Node) -> Node:
+        """The indicator as arithmetic on the mask of the split; a missing object has no value."""
         if not (isinstance(node, tree.Call) and is_event(node)):
             return node.rebuilt(map(self._on_bits, node.children))
         name, i = str(node.args[0]), Symbol(_OBJECT)
@@ -80,15 +82,12 @@ class SplitTester:
             total = sum(said.values())
             return "" if total == 1 else f"the indicators add up to {total}"
         for errors in sorted({chosen, *said}):
-            if said.get(errors, 0) != (errors == chosen):
+            if (weight := said.get(errors, 0)) != (errors == chosen):
+                other = f"the one that errs on {self._names(errors, point)}"
                 return (
                     f"the {self.method} method chooses the algorithm that errs on "
-                    f"{self._names(chosen, point)}, but the rules give {said.get(errors, 0)} to "
-                    + (
-                        "it"
-                        if errors == chosen
-                        else f"the one that errs on {self._names(errors, point)}"
-                    )
+                    f"{self._names(chosen, point)}, but the rules give {weight} to "
+                    f"{'it' if errors == chosen else other}"
                 )
         return ""
 
@@ -133,7 +132,10 @@ def _whole(node: Node, point: Mapping[str, int]) -> int:
 
 
 def _assignments(rule: Rule, point: Mapping[str, int]) -> list[Mapping[str, int]]:
+    """The point with each choice of values for the rule's indices."""
     points = [point]
     for name, lo, hi in rule.indices:
-        points = [{**p, name: v} for p in points for v in range(_whole(lo, p), _whole(hi, p) + 1)]
+        every = ({**p, name: v} for p in points for v in range(_whole(lo, p), _whole(hi, p) + 1))
+        if len(points := list(islice(every, MAX_INSTANCES + 1))) > MAX_INSTANCES:
+            raise LimitError(f"a rule has more than {MAX_INSTANCES:,} instances on a small family")
     return points
