@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -14,9 +15,9 @@ from exactbounds.bounds.profiles import indexed_terms, term_counts
 from exactbounds.bounds.terms import Term
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
-from exactbounds.exact.rationals import Numeric, rational
+from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits, checked_level
-from exactbounds.exact.vc import worst_tail
+from exactbounds.exact.vc import worst_tail, worst_threshold
 from exactbounds.families.members import Members
 from exactbounds.families.model import Family, parameter_value
 from exactbounds.laws.counted.scale import scale_for
@@ -117,6 +118,9 @@ class _Worst(Bound):
 
     def tail(self, eps: mpq) -> mpq:
         return self.size * worst_tail(self.splits, eps)
+
+    def quantile(self, p: Numeric) -> Fraction:
+        return fraction(worst_threshold(self.splits, (1 - checked_level(p)) / self.size))
 
     def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
         each = worst_tail(self.splits, eps)

@@ -39,8 +39,6 @@ def worst_tail(splits: Splits, eps: mpq) -> mpq:
     """
     if not 0 < eps <= 1:
         return mpq(int(eps <= 0))
-    if splits.L > MAX_OBJECTS:
-        raise LimitError(f"the maximum over m is limited to L <= {MAX_OBJECTS:,}")
     with context(precision=_PRECISION):
         leaders: list[tuple[mpfr, int, int]] = []
         enough = mpfr(0)
@@ -51,22 +49,64 @@ def worst_tail(splits: Splits, eps: mpq) -> mpq:
     return max(tail(*splits, m, z) for _, m, z in leaders)
 
 
+def worst_threshold(splits: Splits, level: mpq) -> mpq:
+    """The largest eps with `worst_tail(splits, eps) >= level`, for 0 < level < 1.
+
+    One walk follows the curve H = level, where the rounding is as small as in `worst_tail`.
+    A tail within a relative 2**-50 of the level is computed exactly.
+    """
+    (L, ell), k, best = splits, splits.k, 0  # in units of 1/(ell k)
+    with context(precision=_PRECISION):
+        doubtful, certain = (level * mpfr(1 + sign * _MARGIN) for sign in (-1, 1))
+        at = _RoundedTail(splits, 0)
+        while True:
+            if at.value >= doubtful:
+                delta = at.m * ell - at.z * L
+                if delta > best and (at.value >= certain or tail(L, ell, at.m, at.z) >= level):
+                    best = delta
+                if at.m == at.z + k:  # control is full of errors, so a larger z only lowers delta
+                    break
+                at.raise_m()
+            elif at.z < ell - 1:
+                at.raise_z()
+            else:
+                break
+    return mpq(best, ell * k)
+
+
 def _rounded_tails(splits: Splits, eps: mpq) -> Iterator[tuple[mpfr, int, int]]:
     """(H, m, z) for each threshold z and the least m that has it; H falls while z stays."""
-    (L, ell), k = splits, splits.k
-    m = splits.least_errors(0, eps)
-    log_top, log_bottom = (lgamma(n + 1)[0] - lgamma(n - m + 1)[0] for n in (k, L))
-    term = value = exp(log_top - log_bottom)
-    yield value, m, 0
-    for z in range(1, ell):
-        following = splits.least_errors(z, eps)
-        if following - z > k:
+    at = _RoundedTail(splits, splits.least_errors(0, eps))
+    yield at.value, at.m, 0
+    for z in range(1, splits.ell):
+        m = splits.least_errors(z, eps)
+        if m - z > splits.k:
             return
-        term = term * ((m - z + 1) * (ell - z + 1)) / (z * (k - m + z))
-        value += term
-        while m < following:
-            term /= L - m
-            value -= term * (ell - z)
-            term = term * ((m + 1) * (k - m + z)) / (m + 1 - z)
-            m += 1
-        yield value, m, z
+        at.raise_z()
+        while at.m < m:
+            at.raise_m()
+        yield at.value, m, z
+
+
+class _RoundedTail:
+    """H(L, ell, m, z) and its last term, in the current precision. It starts at z = 0."""
+
+    def __init__(self, splits: Splits, m: int) -> None:
+        if splits.L > MAX_OBJECTS:
+            raise LimitError(f"the maximum over m is limited to L <= {MAX_OBJECTS:,}")
+        (self._L, self._ell), self._k, self.m, self.z = splits, splits.k, m, 0
+        log_top, log_bottom = (lgamma(n + 1)[0] - lgamma(n - m + 1)[0] for n in (self._k, self._L))
+        self._term = self.value = exp(log_top - log_bottom)
+
+    def raise_z(self) -> None:
+        m, z = self.m, self.z
+        self._term = self._term * ((m - z) * (self._ell - z)) / ((z + 1) * (self._k - m + z + 1))
+        self.value += self._term
+        self.z += 1
+
+    def raise_m(self) -> None:
+        m, z = self.m, self.z
+        share = self._term / (self._L - m)
+        self._term = share * ((m + 1) * (self._k - m + z)) / (m + 1 - z)
+        self.value = self.value - share * (self._ell - z) if z else self._term  # no cancellation
+        self.m += 1

@@ -10,6 +10,7 @@ from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.searching import first_true
 from exactbounds.exact.splits import Splits
 from exactbounds.exact.tails import mass, tail
+from exactbounds.exact.vc import worst_tail, worst_threshold
 
 SMALL = [(L, ell) for L in range(2, 11) for ell in range(1, L)]
 
@@ -123,3 +124,15 @@ def test_work_past_the_limits_is_refused():
         eb.vc_bound(10**9, 10**8, 1, "0.1")
     with pytest.raises(LimitError):
         eb.binomial_distance(10**9, 10**8, 3)
+
+
+def test_the_vc_threshold_inverts_the_vc_maximum():
+    rng = random.Random(5)
+    for L, ell in [*SMALL, (60, 30), (61, 7), (200, 190), (400, 200)]:
+        splits, m = Splits(L, ell), rng.randint(1, L - 1)
+        attained = tail(L, ell, m, rng.randint(0, m) // 2)
+        levels = [mpq(1, 2), mpq(1, 20), mpq(1, 10**80), 1 - mpq(1, 10**30)]
+        levels += [attained + tiny for tiny in (0, mpq(1, 10**200)) if 0 < attained < 1]
+        for level in levels:
+            eps = worst_threshold(splits, level)
+            assert worst_tail(splits, eps) >= level > worst_tail(splits, eps + mpq(1, L**3))
