@@ -14,17 +14,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq, mpz
 
-from exactbounds.errors import InputError, UnfinishedError
+from exactbounds.errors import InputError
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.walker import TailWalker
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.relaxation import UpperCounts
-from exactbounds.laws.matrix.routes import easy_tally, quick_budget, quick_tally, start_census
+from exactbounds.laws.matrix.routes import (
+    TooWideError,
+    easy_tally,
+    quick_budget,
+    quick_tally,
+    start_census,
+)
 from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import in_one_part
-from exactbounds.parallel import Deadline
+from exactbounds.parallel import Deadline, OutOfTimeError
 from exactbounds.printing.decimals import decimal
 from exactbounds.time_limit import checked_seconds
 
@@ -149,7 +155,7 @@ def bracket(
     """
     whole, deadline = Contest.checked(matrix, ell, method), Deadline(checked_seconds(seconds))
     latest: dict[Shortlist, UpperCounts] = {}
-    with suppress(KeyboardInterrupt, UnfinishedError):
+    with suppress(KeyboardInterrupt, OutOfTimeError, TooWideError):
         for shortlist, counts in _narrowing(whole, executor, deadline):
             latest[shortlist] = counts
             if until and until(Bracket(whole, latest.values())):

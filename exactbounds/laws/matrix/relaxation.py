@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from gmpy2 import mpq
 
-from exactbounds.errors import InputError, UnfinishedError
+from exactbounds.errors import InputError
 from exactbounds.exact.binomials import binomial_bits
 from exactbounds.exact.rationals import rational
 from exactbounds.laws.law import Algorithm
 from exactbounds.laws.matrix import routes
 from exactbounds.laws.matrix.contest import Contest
-from exactbounds.laws.matrix.shortlists import WIDE, Shortlist, shortlists
+from exactbounds.laws.matrix.shortlists import UNLIKELY, WIDE, Shortlist, reach, shortlists
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Parts, Tally, in_one_part
 from exactbounds.parallel import Deadline
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 MAX_COUNT_BITS = 996  # a longer count is no float, and takes a pass for every 26 bits
 
 _WORK_PER_EFFORT = 1e10  # nanoseconds as estimated
-_UNLIKELY = mpq(1, 2**32)
 _SMALL_TABLE = 2_000_000
 _MODEST_AIM = 3e-3  # to get below it, the table may not grow past a small one
 
@@ -43,8 +42,8 @@ class UpperCounts:
         self.trimmed = mpq(0)
         if contest.n >= WIDE and (self._uncounted or not are_exact):
             parts = [partial(_likely_lines, contest, part) for part in parts]
-            self._uncounted |= dict.fromkeys(contest.positions.tolist(), _UNLIKELY)
-            self.trimmed = contest.D * _UNLIKELY
+            self._uncounted |= dict.fromkeys(contest.positions.tolist(), UNLIKELY)
+            self.trimmed = contest.D * UNLIKELY
         self.spread, self.left_out = Spread(contest, parts), sum(self._uncounted.values(), mpq(0))
 
     @classmethod
@@ -68,15 +67,11 @@ class UpperCounts:
 
 
 def _likely_lines(contest: Contest, make: Callable[[], Tally]) -> Tally:
-    """The lines that put about the usual share of a column's errors, and successes, in control.
-
-    Of m objects, the number in control is over sqrt(12 m) from its mean with probability at most
-    2 exp(-24), by Hoeffding's inequality. Twice that is below `_UNLIKELY`, with room for rounding.
-    """
+    """The lines that put about the usual share of a column's errors and successes in control."""
     tally, share = make(), contest.splits.k / contest.splits.L
-    m, e = contest.errors[tally.owner], tally.errors
-    likely = (e - share * m) ** 2 <= 12 * m
-    likely &= (tally.rows - e - share * (contest.n - m)) ** 2 <= 12 * (contest.n - m)
+    errors, successes = contest.errors[tally.owner], contest.n - contest.errors[tally.owner]
+    likely = abs(tally.errors - share * errors) <= reach(errors)
+    likely &= abs(tally.rows - tally.errors - share * successes) <= reach(successes)
     return Tally(*(field[likely] for field in tally))
 
 
@@ -110,7 +105,7 @@ def _affordable(whole: Contest) -> Shortlist:
             break
         chosen = shortlist
     if chosen is None:
-        raise UnfinishedError(
+        raise routes.TooWideError(
             "the algorithms that may well be chosen disagree on too many objects to count; "
             "`sample` gives an estimate"
         )

@@ -26,6 +26,10 @@ QUICK_WORK = 2e9  # nanoseconds as estimated; a matrix that needs less never loa
 _INSTANT_WORK = 1e7
 
 
+class TooWideError(UnfinishedError):
+    """The columns disagree on too many rows for the constraint counter."""
+
+
 def quick_tally(contest: Contest, budget: float) -> Tally | None:
     """The exact tally, if NumPy alone can make it within `budget` nanoseconds as estimated."""
     work = enumeration_work(contest)
@@ -70,7 +74,7 @@ def easy_tally(contest: Contest, seconds: float, executor: Executor | None) -> T
 def start_census(contest: Contest, executor: Executor | None, deadline: Deadline) -> Census:
     """Load the constraint counter, which is not held against the deadline."""
     if contest.table_size > MAX_CELLS:
-        raise UnfinishedError(
+        raise TooWideError(
             f"{contest.D} algorithms that disagree on {contest.n} objects need a table of "
             f"{contest.table_size:,} counts, past the limit of {MAX_CELLS:,}"
         )

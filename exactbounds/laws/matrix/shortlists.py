@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from math import erfc
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -28,6 +29,7 @@ from exactbounds.laws.matrix.routes import MAX_CELLS
 from exactbounds.matrices.error_matrix import Floats, Integers
 
 WIDE = 256  # disputed rows
+UNLIKELY = mpq(1, 2**32)
 
 _AIMS = (0.3, 0.03, 3e-3, 3e-4, 1e-5, 1e-7)
 _RIVALS = 16  # an outsider's rival is one of so many best columns
@@ -46,6 +48,15 @@ class Shortlist:
     def outsiders(self) -> dict[Algorithm, mpq]:
         """{position: at least the probability that it is chosen}."""
         return self.bound_outsiders()
+
+
+def reach(objects: Any) -> Any:
+    """How far from its mean the number of so many objects that are in control is likely to be.
+
+    It is further with probability at most 2 exp(-24), by Hoeffding's inequality. So the chance
+    that one of two such numbers is further is below `UNLIKELY`, with room for rounding.
+    """
+    return np.sqrt(12 * objects)
 
 
 def shortlists(whole: Contest) -> Iterator[Shortlist]:
@@ -91,14 +102,17 @@ def _hardest_duels(contest: Contest, rivals: Integers) -> tuple[Integers, Floats
 
 
 def _survival(splits: Splits, p: int, r: int, margin: int) -> mpq:
-    """P[of p objects, at least `margin` more are in control than of r others].
+    """At least P[of p objects, at least `margin` more are in control than of r others].
 
     >>> _survival(Splits(4, 2), 1, 1, 1)
     mpq(1,3)
     """
-    (L, ell), walker = splits, TailWalker()
+    (L, ell), share, walker = splits, splits.k / splits.L, TailWalker()
+    if margin - (p - r) * share > reach(p) + reach(r):
+        return UNLIKELY
+    first, last = max(0, int(r * share - reach(r))), min(r, int(r * share + reach(r)) + 1)
     ways = sum(
         choices * walker.at(L - r, ell - (r - j), p, p - j - margin)
-        for j, choices in enumerate(binomial_row(r, r))
+        for j, choices in enumerate(binomial_row(r, last, first), first)
     )
-    return mpq(ways, binomial(L, ell))
+    return mpq(ways, binomial(L, ell)) + UNLIKELY * (last - first < r)

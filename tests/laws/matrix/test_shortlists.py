@@ -9,8 +9,9 @@ from gmpy2 import mpq
 
 import exactbounds as eb
 from exactbounds.errors import UnfinishedError
+from exactbounds.exact.splits import Splits
 from exactbounds.laws.matrix import enclosure, relaxation, routes
-from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
+from exactbounds.laws.matrix.shortlists import UNLIKELY, Shortlist, _survival, shortlists
 from exactbounds.laws.matrix.tally import in_one_part
 from tests.cases import oracle
 from tests.laws.matrix.matrices import METHODS, contest_of, solve
@@ -88,6 +89,15 @@ def test_a_wide_table_without_its_unlikely_lines_still_encloses_the_truth(ell):
         low, high = enclosure.Bracket(contest, [counts]).Q(eps)
         assert high - Fraction("1e-8") < low <= law.Q(eps) <= high <= counts.tail(mpq(eps))
         assert sum(counts.shares(mpq(eps)).values()) == counts.tail(mpq(eps))
+
+
+@pytest.mark.parametrize("ell", [100, 300, 550])
+@pytest.mark.parametrize("lead", [5, 40, 200])
+def test_a_long_duel_is_bounded_closely(ell, lead):
+    matrix = eb.ErrorMatrix(["01"] * (120 + lead) + ["10"] * 120 + ["00"] * (360 - lead))
+    chance = eb.overfitting(matrix, ell).selection()[1]
+    bound = _survival(Splits(600, ell), 120 + lead, 120, margin=lead)
+    assert chance < bound <= chance + UNLIKELY
 
 
 def test_poor_models_do_not_stand_in_the_way():
