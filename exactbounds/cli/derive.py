@@ -11,6 +11,8 @@ Examples:
 
 from argparse import ArgumentParser, Namespace
 
+from exactbounds.claims import tree
+from exactbounds.claims.tidying import tidy
 from exactbounds.cli.arguments import add_family_options, chosen_family, split_words
 from exactbounds.cli.outcome import ExitCode, Outcome
 from exactbounds.errors import InputError
@@ -18,7 +20,6 @@ from exactbounds.families.model import Family, parameter_value
 from exactbounds.laws.derived.formulas import Formulas
 from exactbounds.laws.derived.theorem import DEFAULT_SECONDS, theorem
 from exactbounds.printing.escaping import document
-from exactbounds.prover.rewriting.atoms import polynomial
 from exactbounds.symbolic.coercion import as_tree
 
 
@@ -38,7 +39,6 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--seconds",
-        type=float,
         default=DEFAULT_SECONDS,
         help="the time limit of each proof (default: %(default)s)",
     )
@@ -64,4 +64,7 @@ def _training_size(family: Family, ell: str | None, k: str | None) -> object:
         return ell
     if ell is not None:
         raise InputError("give ell= or k=, not both")
-    return polynomial(family.L - as_tree(parameter_value(k, "k"))).tree
+    size = as_tree(parameter_value(k, "k"))
+    if "ell" in tree.free_symbols(size):
+        raise InputError(f"k is L - ell, so give L='ell + {size}' in place of k={size}")
+    return tidy(family.L - size)

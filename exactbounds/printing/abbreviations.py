@@ -10,6 +10,7 @@ from typing import NamedTuple
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
+from exactbounds.printing.ordering import positive_first
 from exactbounds.printing.style import Style
 
 _L, _ELL, _K, _EPS = map(tree.Symbol, ("L", "ell", "k", "eps"))
@@ -122,13 +123,6 @@ def _with_k(node: Node) -> Node:
             del places[node.terms[partner]]
             places.pop(term, None)
     return node if len(terms) == len(node.terms) else tree.add(positive_first(terms.values()))
-
-
-def positive_first(terms: Iterable[Node]) -> list[Node]:
-    """The terms with the first positive one moved to the front: m - k, not -k + m."""
-    found = list(terms)
-    first = next((i for i, term in enumerate(found) if not isinstance(term, tree.Neg)), 0)
-    return [found[first], *found[:first], *found[first + 1 :]]
 
 
 def _with_factor(term: Node, factor: Node) -> Node:

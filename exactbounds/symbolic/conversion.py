@@ -1,4 +1,4 @@
-"""The two conversions between a tree and a SymPy expression."""
+"""A tree as a SymPy expression. `reading` goes the other way."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,8 +10,6 @@ from exactbounds.claims.tree import Node
 from exactbounds.symbolic import objects
 from exactbounds.symbolic.letters import letter
 from exactbounds.symbolic.reading import STOCK_FUNCTIONS, from_sympy, symbol_name
-
-__all__ = ["from_sympy", "to_sympy"]
 
 _OUR_FUNCTIONS = {"C": objects.C, "h": objects.h, "H": objects.H}
 _OPERATIONS = {

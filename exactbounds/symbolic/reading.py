@@ -15,7 +15,7 @@ from exactbounds.claims.text import MAX_DEPTH, standard_name
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, UndefinedError
 from exactbounds.exact.rationals import rational
-from exactbounds.symbolic.ordering import chained, ordered_factors, ordered_terms
+from exactbounds.printing.ordering import chained, ordered_factors, ordered_terms
 
 STOCK_FUNCTIONS = {
     name: getattr(sympy, name)

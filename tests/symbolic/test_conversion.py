@@ -10,7 +10,8 @@ import sympy as sp
 import exactbounds as eb
 from exactbounds.errors import InputError, LimitError, UndefinedError
 from exactbounds.symbolic.coercion import as_tree, as_trees, assumed
-from exactbounds.symbolic.conversion import from_sympy, to_sympy
+from exactbounds.symbolic.conversion import to_sympy
+from exactbounds.symbolic.reading import from_sympy
 from tests.printed_formulas import TRUE
 from tests.random_trees import random_tree, values_of
 

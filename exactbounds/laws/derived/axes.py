@@ -11,10 +11,11 @@ from typing import NamedTuple
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.families.blocks import Block
-from exactbounds.prover.rewriting.atoms import Rows, between, polynomial
+from exactbounds.prover.rewriting.atoms import polynomial
 from exactbounds.prover.rewriting.normal import by_cases
 from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial, symbol, total
 from exactbounds.prover.rewriting.regions import coalesced, regions_of
+from exactbounds.prover.rewriting.rows import Rows, between
 from exactbounds.prover.rewriting.terms import Term
 
 MOST_PIECES = 16

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.formulas import Formulas
-from exactbounds.laws.derived.probability import share
+from exactbounds.laws.derived.probability import event, share
 from exactbounds.prover.proving import prove
 from exactbounds.prover.verdict import Verdict
 
@@ -29,17 +29,28 @@ def equality(
 
 
 def raw_count(formulas: Formulas, quantity: str) -> Node:
-    """The sum that the counting step gives for Q, P, EOF or joint, before any simplification."""
+    """The sum that the counting step gives for one of the formulas, before any simplification."""
     work = formulas.derivation
-    if quantity == "EOF":
-        return share(work.raw_mean, work.sample)
-    if quantity == "P":
-        return share(work.members.raw, work.members.sample)
-    return formulas.raw_Q() if quantity == "Q" else formulas.joint(raw=True)
+    match quantity:
+        case "P":
+            return share(work.members.raw, work.members.sample)
+        case "Q":
+            eps = tree.Symbol("eps")
+            terms = [t.scaled(event(t.marks[0], t.marks[1], eps, work.sample)) for t in work.raw]
+        case "joint":
+            terms = work.at_cell(*formulas.cell_letters, raw=True)
+        case "extra_errors":
+            terms = work.at_layer(formulas.extra_range.name, raw=True)
+        case _:
+            terms = work.raw_mean
+    return share(terms, work.sample)
 
 
 def against_raw_count(formulas: Formulas, quantity: str, seconds: float) -> Verdict:
-    """The verdict that the formula of that quantity equals its raw count."""
-    short = {"Q": formulas.Q, "P": formulas.P, "EOF": formulas.eof, "joint": formulas.joint}
-    given = [each.relation for each in formulas.index_ranges] if quantity == "P" else []
-    return equality(formulas, short[quantity](), raw_count(formulas, quantity), given, seconds)
+    """The verdict that Q, P, EOF, joint or extra_errors equals its raw count."""
+    short = getattr(formulas, "eof" if quantity == "EOF" else quantity)()
+    ranges = formulas.index_ranges if quantity == "P" else ()
+    if quantity == "extra_errors":
+        ranges = (formulas.extra_range,)
+    given = [each.relation for each in ranges]
+    return equality(formulas, short, raw_count(formulas, quantity), given, seconds)

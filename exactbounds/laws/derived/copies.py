@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from exactbounds.laws.derived.axes import Part
-from exactbounds.laws.derived.counting import marked, statistic, weight
-from exactbounds.prover.rewriting.atoms import Rows, binomial, indicator, power
+from exactbounds.laws.derived.tallies import marked, statistic, weight
+from exactbounds.prover.rewriting.atoms import binomial, indicator, power
 from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.normal import by_cases
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, atom, symbol
 from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.rows import Rows
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, fully_summed
 from exactbounds.prover.rewriting.terms import Term, choose, product, summed
 from exactbounds.prover.rewriting.writing import written
@@ -55,7 +56,7 @@ def repeated(
             ways = summed(name, ZERO, length - 1).scaled(free + indicator(-copies, -steps))
         else:
             ways = summed(name, ZERO, copies * (length - 1))
-            ways = ways.scaled(_compositions(steps, copies, length) + indicator(-copies))
+            ways = ways.scaled(compositions(steps, copies, length) + indicator(-copies))
         result *= ways.marked(*(mark * steps for mark in stride))
     return result
 
@@ -76,20 +77,21 @@ def _shared_out(series: Sequence[_Series], h: Polynomial) -> tuple[Term, dict[_S
 
 def _expanded(terms: Sequence[Term], objects: Polynomial, context: Rows) -> list[Term]:
     """The tally with every sum done that a binomial for the other objects lets us do."""
-    context += (_POOL - objects,)
-    pooled = (
-        term.marked(*term.marks[2:]) * choose(_POOL - term.marks[0], _PLACES - term.marks[1])
-        for term in terms
-    )
+    context += (_POOL - objects,)  # C(pool - used, places - trained) stands for the other objects
+    pooled = []
+    for term in terms:
+        used, trained, train, errors = term.marks
+        pooled.append(term.marked(train, errors) * choose(_POOL - used, _PLACES - trained))
     found = []
     for term in fully_summed(by_cases(pooled, context, MOST_TERMS), context):
-        (pool,) = (binomial for binomial in term.binomials if binomial.has(str(_POOL)))
+        (pool,) = term.moving(str(_POOL))
         marks = _POOL - pool.top, _PLACES - pool.bottom, *term.marks
         found.append(term.exchanged([pool]).marked(*marks))
     return found
 
 
 def _as_series(term: Term) -> _Series:
+    """A number, or its sum over one range on which the marks are affine."""
     plain = not (term.guards or term.binomials or term.divisors or term.coefficient.variables)
     if plain and not term.variables:
         return _Series(term.coefficient, term.marks, (), ONE)
@@ -102,17 +104,20 @@ def _as_series(term: Term) -> _Series:
     raise TooManyCasesError
 
 
-def _compositions(whole: Polynomial, parts: Polynomial, bound: Polynomial) -> Polynomial:
+def compositions(whole: Polynomial, parts: Polynomial, bound: Polynomial) -> Polynomial:
     """The number of ways to write `whole` as an ordered sum of `parts` numbers in 0..bound - 1.
 
-    The formula holds for parts >= 1. With no parts, `whole` is 0 and the formula gives 0, not 1.
+    The formula holds for parts >= 1. With no parts it gives 0, although 0 is an empty sum.
+
+    >>> compositions(symbol("s"), symbol("h"), symbol("D"))
+    Sum((-1)**a*C(h, a)*C(h + s - a*D - 1, h - 1), (a, 0, h))
     """
     if not parts:
         return ZERO
-    large = symbol("parts:large")
+    large = symbol("parts:large")  # inclusion and exclusion over the parts that reach the bound
     term = summed("parts:large", ZERO, parts) * choose(parts, large).scaled(power(-ONE, large))
     term *= choose(whole - large * bound + parts - 1, parts - 1)
-    return atom("count", written([term], (), ["a"]), [whole, parts, bound], _compositions)
+    return atom("count", written([term], (), ["a"]), [whole, parts, bound], compositions)
 
 
 def star(chain: Part, h: Polynomial, method: str, context: Rows) -> list[Term]:
@@ -123,18 +128,16 @@ def star(chain: Part, h: Polynomial, method: str, context: Rows) -> list[Term]:
         i = symbol("star:chains")
         deep = summed("star:depth", ONE, chain.size) * summed("star:chains", ONE, h) * choose(h, i)
         deep = deep.scaled(power(-ONE, i)) * marked(used=i * depth * chain.step)
-        at_least = [(deep * marked(errors=(depth - 1) * chain.step))]
-        return [marked(), *at_least, (deep * marked(errors=depth * chain.step)).scaled(-1)]
+        moved = deep * marked(errors=(depth - 1) * chain.step)  # from depth - 1 on to depth
+        return [marked(), moved, (deep * marked(errors=depth * chain.step)).scaled(-1)]
+    # Randomized: the minimisers are the start and every step within a run, one more than all runs.
     runs = [weight(chain) * marked(errors=statistic(chain))]
 
     def others(count: Polynomial) -> Term:
         return repeated(runs, chain.size * chain.step, count, context)
 
-    own = (
-        weight(chain)
-        * summed("star:depth", ONE, statistic(chain))
-        * marked(depth, statistic(chain))
-    )
+    run = statistic(chain)
+    own = weight(chain) * summed("star:depth", ONE, run) * marked(train=depth, errors=run)
     found = []
     for term in (others(h), *product([own.scaled(h)], [others(h - 1)])):
         used, trained, chosen, reached = term.marks  # the third mark carries the chosen index

@@ -1,17 +1,13 @@
-"""The counting step: the law of one axis as a short sum over the statistics of a split.
+"""The counting step: the tally of one axis, from what a method chooses for given statistics.
 
-A chain matters only through its run, the number of leading steps that lie in control; a free
-block only through the number of its objects in training. Under a closed condition a minimiser
-has no training error on a chain, so its index is at most the run.
-
-A *tally* is a list of terms with the four `Marks`. Each summand stands for the splits
-that put `used` given objects in place, `trained` of them in training, and on which the chosen
-member makes `train` training errors out of `errors`.
+Under a closed condition a minimiser has no training error on a chain, so its index is at most the
+run. On a free block its *hits*, the errors that fall in training, are those that the block's
+control objects cannot hold. So the choice solves a small integer programme.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
 from itertools import islice
@@ -23,21 +19,13 @@ from exactbounds.claims.tree import Node
 from exactbounds.errors import LimitError
 from exactbounds.laws.derived.axes import Axis, Part
 from exactbounds.laws.derived.optimum import as_one, optimum
-from exactbounds.prover.rewriting.atoms import (
-    Rows,
-    between,
-    equal,
-    indicator,
-    maximum,
-    opaque,
-    power,
-    region,
-    relation,
-)
+from exactbounds.laws.derived.tallies import Marks, Sample, marked, statistic, weight
+from exactbounds.prover.rewriting.atoms import indicator, maximum, opaque
 from exactbounds.prover.rewriting.cells import MOST_CELLS, split
 from exactbounds.prover.rewriting.normal import collected
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
 from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.rows import Rows, all_equal, between, equal, region, relation
 from exactbounds.prover.rewriting.simplifying import fully_summed, length, simplified
 from exactbounds.prover.rewriting.terms import Term, choose, summed
 from exactbounds.prover.rewriting.tidying import stacked
@@ -48,52 +36,10 @@ _FEW_TERMS = 3
 _INNER_LETTERS = ("a", "b", "c")
 
 
-class Sample(NamedTuple):
-    """The sizes of the split, and the rows that the parameters satisfy."""
-
-    L: Polynomial
-    ell: Polynomial
-    context: Rows
-
-
-class Marks(NamedTuple):
-    """The marks of a term in a tally."""
-
-    used: Polynomial
-    trained: Polynomial
-    train: Polynomial
-    errors: Polynomial
-
-
-def marked(
-    train: Polynomial = ZERO,
-    errors: Polynomial = ZERO,
-    used: Polynomial = ZERO,
-    trained: Polynomial = ZERO,
-) -> Term:
-    """The term 1 with the marks of a tally."""
-    return Term(marks=Marks(used, trained, train, errors))
-
-
-def errors_of(term: Term) -> Polynomial:
-    """The errors with which a term of a tally is marked."""
-    return Marks(*term.marks).errors
-
-
-def with_errors(term: Term, errors: Polynomial) -> Term:
-    """A term of a tally, marked with other errors."""
-    return term.marked(*Marks(*term.marks)._replace(errors=errors))
-
-
-def multiplied(terms: Sequence[Term]) -> Term:
-    """The product of summands."""
-    return reduce(mul, terms, marked())
-
-
 @lru_cache(maxsize=512)
 def tally(axis: Axis, sample: Sample, method: str) -> tuple[Term, ...]:
     """The law of the errors on the axis."""
-    count = _Count(axis.without_chains() if method == "optimistic" else axis, sample, method)
+    count = _Count(axis, sample, method)
     terms = [count.weight * choice for choice in count.choices(named=False)]
     return tuple(stacked(collected(terms, sample.context), sample.context))
 
@@ -101,35 +47,24 @@ def tally(axis: Axis, sample: Sample, method: str) -> tuple[Term, ...]:
 @lru_cache(maxsize=512)
 def named_tally(axis: Axis, sample: Sample, method: str) -> tuple[Term, ...]:
     """The part of the law in which the chosen member has given indices, which stay free."""
-    count = _Count(axis.without_chains() if method == "optimistic" else axis, sample, method)
+    count = _Count(axis, sample, method)
     zeros = [-part.level for part in axis.parts if part not in count.axis.parts]
     return tuple((count.weight * choice).where(*zeros) for choice in count.choices(named=True))
 
 
-def statistic(part: Part) -> Polynomial:
-    """The run of a chain, or the number of training objects in a free block."""
-    return symbol(f"statistic:{part.position}")
+class _Share(NamedTuple):
+    """A part of the randomized law. It `is_sure` if all the minimisers there are marked alike."""
 
-
-def weight(part: Part) -> Term:
-    """The sum over the statistic of one block, marked with the objects that it puts in place."""
-    value = statistic(part)
-    term = summed(value.variables[0], ZERO, part.size)
-    if not part.is_chain:
-        return term * choose(part.size, value) * marked(used=part.size, trained=value)
-    if part.step == ONE:
-        stopped = indicator(part.size - value - 1)
-        return term * marked(used=value + stopped, trained=stopped)
-    # "The run is at least t" less "the run is at least t + 1".
-    more = symbol(name := f"more:{part.position}")
-    term *= summed(name, ZERO, ONE).where(part.size - value - more).scaled(power(-ONE, more))
-    return term * marked(used=(value + more) * part.step)
+    terms: list[Term]
+    is_sure: bool
 
 
 class _Count:
     """What a method chooses on an axis, for given statistics."""
 
     def __init__(self, axis: Axis, sample: Sample, method: str) -> None:
+        if method == "optimistic":  # it never takes a step along a chain
+            axis = axis.without_chains()
         if len(axis.parts) > MAX_TIED_BLOCKS:
             raise LimitError(
                 f"the condition ties {len(axis.parts)} blocks together; "
@@ -137,10 +72,10 @@ class _Count:
             )
         self.axis, self.method = axis, method
         self.free = [part for part in axis.parts if not part.is_chain]
-        self.weight = multiplied([weight(part) for part in axis.parts])
+        self.weight = reduce(mul, map(weight, axis.parts), marked())
         self.statistics = {part: statistic(part) for part in axis.parts}
         if len(self.free) == len(axis.parts) > 0 and axis.objects == sample.L:
-            *others, last = self.free
+            *others, last = self.free  # the blocks hold all L objects, so one count is determined
             rest = sample.ell - total(map(statistic, others))
             self.weight = self.weight.at(statistic(last).variables[0], rest)
             self.statistics[last] = rest
@@ -167,6 +102,7 @@ class _Count:
 
     @cached_property
     def _pieces(self) -> list[Rows]:
+        """Convex regions of the indices and hits that a minimiser may have."""
         return [rows + self._reach for rows in self.axis.pieces(self.context)]
 
     def _extreme(self, named: bool) -> list[Term]:
@@ -175,7 +111,8 @@ class _Count:
         errors, levels = self.axis.errors, [part.level for part in self.axis.parts]
         if len(steps := {part.step for part in self.axis.parts}) == 1:
             errors, unit = total(levels), steps.pop()
-        forms = [-self.train, errors * sign, *(levels if named else ())]
+        shown = levels if named else []
+        forms = [-self.train, errors * sign, *shown]
         found = optimum(self._pieces, self.unknowns, forms, self.context)
         trains = [(rows, -values[0]) for rows, values in found]
         totals = [(rows, values[1] * sign) for rows, values in found]
@@ -184,34 +121,38 @@ class _Count:
             if train is not None and whole is not None:
                 return [marked(train, whole * unit)]
         return [
-            _named(marked(-fewest, most * sign * unit).where(*rows), point, levels)
+            marked(-fewest, most * sign * unit).where(*rows, *all_equal(point, shown))
             for rows, (fewest, most, *point) in found
         ]
 
     def _uniform(self, named: bool) -> list[Term]:
-        """Every minimiser, divided by their number."""
-        terms, varies = list[Term](), False
-        levels = [part.level for part in self.axis.parts if named]
-        for rows, (fewest,) in optimum(self._pieces, self.unknowns, [-self.train], self.context):
-            members = [self._members(piece, -fewest) for piece in self._pieces]
-            shown = [self._summed(term.marked(*term.marks, *levels)) for term in members]
-            if named and self.axis.only_chains and len(members) > 1:
-                members = [self._allowed * marked(errors=self.axis.errors)]  # one term for them all
-            for cell, count in _counts([term.marked() for term in shown], self.context + rows):
-                live = collected(shown, self.context + rows + cell)
-                if (sure := _only_marks(live)) is not None:
-                    shares = [_named(Term(marks=sure[:4]), sure[4:], levels)]
-                else:
-                    varies = True
-                    shares = [t * Term(divisors=(count,)) for t in (members if named else live)]
-                terms += (term.where(*rows, *cell) for term in shares)
-        if not varies:
+        """The randomized choice: every minimiser, divided by their number."""
+        cases = optimum(self._pieces, self.unknowns, [-self.train], self.context)
+        shares = [each for rows, (best,) in cases for each in self._shares(rows, -best, named)]
+        if all(is_sure for _, is_sure in shares):
             return self._extreme(named)
+        terms = [term for each, _ in shares for term in each]
         if len(terms) > _FEW_TERMS and any(d.lone_atom for term in terms for d in term.divisors):
             plain = [self._by_definition(named)]
             if 2 * length(plain, self.context) < length(terms, self.context):
                 return plain
         return terms
+
+    def _shares(self, rows: Rows, fewest: Polynomial, named: bool) -> Iterator[_Share]:
+        """The randomized choice where the rows hold, cut where the number of minimisers changes."""
+        levels = [part.level for part in self.axis.parts if named]
+        members = [self._members(piece, fewest) for piece in self._pieces]
+        shown = [self._summed(term.marked(*term.marks, *levels)) for term in members]
+        if named and self.axis.only_chains and len(members) > 1:
+            members = [self._allowed * marked(errors=self.axis.errors)]  # one term for them all
+        for cell, count in _counts([term.marked() for term in shown], self.context + rows):
+            live = collected(shown, self.context + rows + cell)
+            if (sure := _only_marks(live)) is None:
+                terms = [term * Term(divisors=(count,)) for term in (members if named else live)]
+            else:
+                marks, indices = sure[: len(Marks._fields)], sure[len(Marks._fields) :]
+                terms = [Term(marks=marks).where(*all_equal(indices, levels))]
+            yield _Share([term.where(*rows, *cell) for term in terms], sure is not None)
 
     def _members(self, piece: Rows, fewest: Polynomial) -> Term:
         """The number of members of a piece with given indices and this many training errors."""
@@ -223,6 +164,7 @@ class _Count:
         return term
 
     def _summed(self, term: Term) -> Term:
+        """The term summed over the indices too."""
         return replace(term, variables=(*term.variables, *self.axis.names))
 
     def _by_definition(self, named: bool) -> Term:
@@ -233,7 +175,7 @@ class _Count:
         lead = train - train.substitute(rival)
         term = member * marked(train, self.axis.errors)
         if self.method == "randomized":
-            ways = multiplied([self._ways(part) for part in self.free]).marked()
+            ways = reduce(mul, map(self._ways, self.free), Term())
             equals = (rivals * ways.substitute(rival)).where(*equal(lead, ZERO))
             count = _count_atom([equals], self.context)
             term *= ways * Term(divisors=(maximum(ONE, count) if lead else count,))
@@ -258,6 +200,7 @@ class _Count:
         return maximum(ZERO, part.level - part.size + self.statistics[part])
 
     def _ways(self, part: Part) -> Term:
+        """The ways to place a given number of errors on a free block with the fewest hits."""
         trained, hits = self.statistics[part], self._forced(part)
         return choose(trained, hits) * choose(part.size - trained, part.level - hits)
 
@@ -270,11 +213,6 @@ def _precedes(gains: Sequence[Polynomial]) -> Node:
         return ahead
     level = relation(region(equal(first, ZERO)))
     return tree.Or((ahead, tree.And((level, _precedes(rest)))))
-
-
-def _named(term: Term, values: Sequence[Polynomial], levels: Sequence[Polynomial]) -> Term:
-    """The term where the indices have these values, if any are given."""
-    return term.where(*(row for pair in zip(values, levels, strict=False) for row in equal(*pair)))
 
 
 def _only_marks(terms: Sequence[Term]) -> tuple[Polynomial, ...] | None:
@@ -304,4 +242,5 @@ def _is_affine(value: Polynomial) -> bool:
 
 
 def _count_atom(terms: Sequence[Term], context: Rows) -> Polynomial:
+    """A sum that counts something, as one atom."""
     return opaque(written(terms, context, _INNER_LETTERS), "count")

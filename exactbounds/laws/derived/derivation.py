@@ -11,11 +11,12 @@ from exactbounds.claims.tree import Node
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.naming import Naming
 from exactbounds.laws.derived.structure import Structure
-from exactbounds.prover.rewriting.atoms import equal, opaque
+from exactbounds.prover.rewriting.atoms import opaque
 from exactbounds.prover.rewriting.normal import collected
-from exactbounds.prover.rewriting.polynomials import Atom, Polynomial, symbol
+from exactbounds.prover.rewriting.polynomials import Polynomial, symbol
 from exactbounds.prover.rewriting.reading import terms_of
 from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.rows import all_equal
 from exactbounds.prover.rewriting.simplifying import MOST_VARIABLES, depth, simplified
 from exactbounds.prover.rewriting.terms import Term
 
@@ -62,12 +63,8 @@ class Derivation(Structure):
         return simplified(self._raw_layers, self.context)
 
     def _pinned(self, terms: Iterable[Term], *values: Polynomial) -> list[Term]:
-        pinned = [
-            term.marked().where(
-                *(r for pair in zip(term.marks, values, strict=True) for r in equal(*pair))
-            )
-            for term in terms
-        ]
+        """The part of the sum in which the marks have these values."""
+        pinned = [term.marked().where(*all_equal(term.marks, values)) for term in terms]
         return collected(pinned, self.context) if depth(pinned) <= MOST_VARIABLES else pinned
 
     @cached_property
@@ -102,9 +99,7 @@ class Derivation(Structure):
         node = tree.substitute(expression, {**values, "L": L, "ell": ell, "k": k})
         with suppress(TooManyCasesError):
             parts = terms_of(node)
-            atoms = (name for part in parts for name in part.names if isinstance(name, Atom))
-            total = not any(name.kind in ("opaque", "power") for name in atoms)
-            if total and all(part.is_defined(self.context) for part in parts):
+            if all(p.is_defined(self.context) and not p.has_atom("opaque", "power") for p in parts):
                 return [term.marked() * part for part in parts]
         # The expression may have no value off the range, so it must stay where it is.
         return [term.marked().scaled(opaque(node)).where(*term.support)]

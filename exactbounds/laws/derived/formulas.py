@@ -10,9 +10,9 @@ from exactbounds.claims.ranges import IndexRange
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family, parameter_value
-from exactbounds.laws.derived.counting import Sample
 from exactbounds.laws.derived.derivation import Derivation, derivation
-from exactbounds.laws.derived.probability import event, overfitted, reduced_share, share
+from exactbounds.laws.derived.probability import overfitted, reduced_share, share
+from exactbounds.laws.derived.tallies import Sample
 from exactbounds.laws.law import checked_method
 from exactbounds.prover.rewriting.simplifying import simplified
 from exactbounds.prover.rewriting.terms import Term
@@ -54,16 +54,14 @@ class Formulas:
         """P[delta >= eps], for any rational eps."""
         return _overfitting(self.derivation.cells, _level(eps), self.derivation.sample)
 
-    def raw_Q(self) -> Node:
-        """Q as the counting step gives it, before any sum is carried out."""
-        work, level = self.derivation, _level(None)
-        terms = (t.scaled(event(t.marks[0], t.marks[1], level, work.sample)) for t in work.raw)
-        return share(terms, work.sample)
-
-    def joint(self, *, raw: bool = False) -> Node:
+    def joint(self) -> Node:
         """The probability of `train` training errors and `control` control errors."""
-        terms = self.derivation.at_cell(self._letter("train"), self._letter("control"), raw)
-        return share(terms, self.derivation.sample)
+        return share(self.derivation.at_cell(*self.cell_letters), self.derivation.sample)
+
+    @property
+    def cell_letters(self) -> tuple[str, str]:
+        """The letters of `joint`."""
+        return self._letter("train"), self._letter("control")
 
     def extra_errors(self) -> Node:
         """The probability that the chosen algorithm makes d errors more than the best one."""

@@ -15,11 +15,12 @@ from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, UnfinishedError
 from exactbounds.laws.derived.formulas import Formulas
-from exactbounds.prover.rewriting.atoms import Rows, opaque, polynomial, power
+from exactbounds.prover.rewriting.atoms import opaque, polynomial, power
 from exactbounds.prover.rewriting.layout import has_limits
 from exactbounds.prover.rewriting.normal import by_cases, collected
-from exactbounds.prover.rewriting.polynomials import Atom, Polynomial, symbol
+from exactbounds.prover.rewriting.polynomials import Polynomial, symbol
 from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.rows import Rows
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, simplified
 from exactbounds.prover.rewriting.terms import Term
 from exactbounds.prover.rewriting.writing import written
@@ -68,11 +69,7 @@ class Limits:
         """The limit of P, for fixed indices."""
         members = self.formulas.derivation.members
         self._require_new(each.name for each in members.ranges)
-        has_tail = any(
-            isinstance(name, Atom) and name.kind == "H"
-            for term in members.terms
-            for name in term.names
-        )
+        has_tail = any(term.has_atom("H") for term in members.terms)
         terms = simplified(members.raw, members.context) if has_tail else members.terms
         return self._limit(terms, members.context)
 
@@ -84,15 +81,9 @@ class Limits:
 
     def _limit(self, terms: Iterable[Term], context: Rows) -> Node:
         try:
-            plain = [
-                case
-                for term in terms
-                for case in (
-                    by_cases([term], context, MOST_TERMS) if self._hidden(term) else [term]
-                )
-            ]
+            plain = [case for term in terms for case in self._cases(term, context)]
             lasting = tuple(row for row in context if not self._grows(row))
-            found = (limit for term in plain if (limit := self._of_term(term, context)) is not None)
+            found = (limit for term in plain if (limit := self._of_term(term)) is not None)
             return written(collected(found, lasting), lasting)
         except TooManyCasesError:
             raise UnfinishedError(
@@ -103,10 +94,13 @@ class Limits:
     def _grows(self, value: Polynomial) -> bool:
         return self._L in value.names or self._ell in value.names
 
-    def _hidden(self, term: Term) -> bool:
-        return any(self._grows(symbol(name)) for name in term.piecewise)
+    def _cases(self, term: Term, context: Rows) -> list[Term]:
+        """The term, split on its brackets, Max and Min if L or ell hides in one of them."""
+        is_hidden = any(self._grows(symbol(name)) for name in term.piecewise)
+        return by_cases([term], context, MOST_TERMS) if is_hidden else [term]
 
-    def _of_term(self, term: Term, context: Rows) -> Term | None:
+    def _of_term(self, term: Term) -> Term | None:
+        """The limit of term / C(L, ell), or None if the term is 0 for large L."""
         bounded = tuple(row for row in term.rows if not self._grows(row))
         if not has_limits(Term(term.variables, bounded)):
             raise TooManyCasesError

@@ -8,7 +8,7 @@ from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.axes import Axis, Part
 from exactbounds.laws.derived.optimum import as_one, optimum
-from exactbounds.prover.rewriting.atoms import Rows, indicator, polynomial, relation
+from exactbounds.prover.rewriting.atoms import indicator, polynomial
 from exactbounds.prover.rewriting.emptiness import is_empty
 from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial, total
 from exactbounds.prover.rewriting.regions import (
@@ -19,6 +19,7 @@ from exactbounds.prover.rewriting.regions import (
     essential,
     regions_of,
 )
+from exactbounds.prover.rewriting.rows import Rows, relation
 from exactbounds.prover.rewriting.terms import Term
 
 _MOST_REGIONS = 500

@@ -10,14 +10,15 @@ from exactbounds.claims import tree
 from exactbounds.claims.ranges import IndexRange
 from exactbounds.errors import UnfinishedError
 from exactbounds.laws.derived.axes import Axis, Group, Part
-from exactbounds.laws.derived.counting import Sample, named_tally, statistic
+from exactbounds.laws.derived.counting import named_tally
 from exactbounds.laws.derived.membership import may_hold
-from exactbounds.laws.derived.structure import MAX_TERMS, Structure, joint_tally
-from exactbounds.prover.rewriting.atoms import Rows, equal
+from exactbounds.laws.derived.structure import Structure
+from exactbounds.laws.derived.tallies import MAX_TERMS, Sample, joint_tally, statistic
 from exactbounds.prover.rewriting.cells import Cell, table
 from exactbounds.prover.rewriting.normal import by_cases, collected
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import assumptions
+from exactbounds.prover.rewriting.rows import Rows, equal
 from exactbounds.prover.rewriting.simplifying import MOST_TERMS, depth, length, simplified
 from exactbounds.prover.rewriting.terms import Binomial, Term
 
@@ -43,12 +44,12 @@ class Naming:
         taken.update(str(block.index) for block in self._blocks)
         for group in self._groups if by_position else ():
             for index, part in zip(group.indices, group.axis.parts, strict=True):
-                if index in structure.family.description.indices and self._is_unit(
-                    group.axis, part
-                ):
+                is_copy = index not in structure.family.description.indices
+                if not is_copy and self._is_unit(group.axis, part):
                     self.positions[index] = tree.fresh_name("d", {*taken, *self.positions.values()})
 
     def _is_unit(self, axis: Axis, part: Part) -> bool:
+        """Whether the part is a free block with a statistic of its own and at most one error."""
         free = axis.without_chains()
         has_own_count = len(free.parts) == 1 or free.objects != self._structure.L
         several = (*(p.level for p in axis.parts), part.level - 2)

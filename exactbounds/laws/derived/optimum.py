@@ -6,13 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from exactbounds.prover.rewriting.atoms import (
-    Rows,
-    equal,
-    maximum,
-    minimum,
-    region,
-)
+from exactbounds.prover.rewriting.atoms import maximum, minimum
 from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.polynomials import Polynomial
 from exactbounds.prover.rewriting.regions import (
@@ -24,6 +18,7 @@ from exactbounds.prover.rewriting.regions import (
     essential,
     limited,
 )
+from exactbounds.prover.rewriting.rows import Rows, equal, region
 
 MOST_CASES = 40
 

@@ -10,8 +10,9 @@ from math import lcm, prod
 from operator import and_, or_
 
 from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
-from exactbounds.laws.derived.counting import Sample
+from exactbounds.laws.derived.tallies import Sample
 from exactbounds.prover.rewriting.atoms import opaque, polynomial
 from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.normal import collected
@@ -33,11 +34,15 @@ _LARGEST_SHIFT = 4
 
 def threshold(errors: Polynomial, eps: Node, sample: Sample) -> Node:
     """ell/L (errors - eps k): with at most this many training errors, delta >= eps."""
-    share = sample.ell.tree / sample.L.tree
     margin = eps * (sample.L - sample.ell).tree
     if not (known := polynomial(margin)).variables:
-        return share * (errors - known).tree
-    return share * (errors.tree - margin if errors else -margin)
+        excess = (errors - known).tree
+    else:
+        excess = errors.tree - margin if errors else -margin
+    ratio = sample.ell.content / sample.L.content
+    if sample.L * ratio != sample.ell:
+        return sample.ell.tree / sample.L.tree * excess
+    return (excess if ratio.numerator == 1 else ratio.numerator * excess) / ratio.denominator
 
 
 def event(train: Polynomial, errors: Polynomial, eps: Node, sample: Sample) -> Polynomial:
@@ -51,6 +56,8 @@ def event(train: Polynomial, errors: Polynomial, eps: Node, sample: Sample) -> P
         holds = tree.compare(errors.tree, "<=", sample.L.tree - eps * sample.ell.tree)
     else:
         holds = tree.compare(train.tree, "<=", threshold(errors, eps, sample))
+    if not tree.free_symbols(holds):
+        return constant(int(compiled(holds)({})))
     return opaque(tree.Iverson(holds), "count")
 
 
@@ -82,9 +89,8 @@ def share(terms: Iterable[Term], sample: Sample) -> Node:
     plain, rest = [], list(terms)
     for term in list(rest):
         own = [b for b in term.binomials if b in (whole, whole.flipped())][:1]
-        if own and not (
-            term.guards and any(t is not term and t.guards == term.guards for t in rest)
-        ):
+        has_company = term.guards and any(t is not term and t.guards == term.guards for t in rest)
+        if own and not has_company:  # terms under one bracket stay above one line
             plain.append(term.exchanged(own))
             rest.remove(term)
     return _quotient(plain, rest, sample)
@@ -92,18 +98,20 @@ def share(terms: Iterable[Term], sample: Sample) -> Node:
 
 def reduced_share(terms: Iterable[Term], sample: Sample) -> Node:
     """As `share`, with C(L + a, ell + b)/C(L, ell) as a rational function for small a and b."""
-    plain, rest = [], []
+    plain, rest = list[Term](), list[Term]()
     for term in terms:
         ratios = (_ratio(term, binomial, sample) for binomial in term.binomials)
-        ratio = next((ratio for ratio in ratios if ratio is not None), None)
-        plain += [] if ratio is None else [ratio]
-        rest += [term] if ratio is None else []
+        if (ratio := next(filter(None, ratios), None)) is None:
+            rest.append(term)
+        else:
+            plain.append(ratio)
     rational = [term for term in plain if not (term.variables or term.rows or term.binomials)]
     plain = [_one_fraction(rational), *(term for term in plain if term not in rational)]
     return _quotient(collected(plain, sample.context), rest, sample)
 
 
 def _ratio(term: Term, binomial: Binomial, sample: Sample) -> Term | None:
+    """The term over C(L, ell), if that leaves of the binomial only a few linear factors."""
     bases = sample.L, sample.ell, sample.L - sample.ell
     shifts = [new - old for new, old in zip((binomial.top, *binomial.support), bases, strict=True)]
     if any(shift.variables or abs(int(shift.constant)) > _LARGEST_SHIFT for shift in shifts):
@@ -130,19 +138,16 @@ def _quotient(plain: Sequence[Term], rest: Sequence[Term], sample: Sample) -> No
     head = written(plain, sample.context)
     if not rest:
         return head
-    outer = (
-        Counter(
-            d
-            for d in t.divisors
-            if implies(sample.context, d - 1) and d.names.isdisjoint(t.variables)
-        )
-        for t in rest
-    )
-    common = reduce(and_, outer)
+
+    def outer_divisors(term: Term) -> Counter[Polynomial]:
+        fixed = (d for d in term.divisors if d.names.isdisjoint(term.variables))
+        return Counter(d for d in fixed if implies(sample.context, d - 1))
+
+    common = reduce(and_, map(outer_divisors, rest))
     rest = [replace(t, divisors=tuple((Counter(t.divisors) - common).elements())) for t in rest]
-    scale = lcm(*(term.coefficient.content.denominator for term in rest))
-    scale = scale if all(term.coefficient.content.denominator > 1 for term in rest) else 1
-    common.update([constant(scale)] if scale > 1 else [])
+    denominators = [term.coefficient.content.denominator for term in rest]
+    if (scale := lcm(*denominators) if min(denominators) > 1 else 1) > 1:
+        common[constant(scale)] += 1
     top = written((term.scaled(scale) for term in rest), sample.context)
     splits = tree.call("C", sample.L.tree, sample.ell.tree)
     bottom = tree.multiply([*(divisor.tree for divisor in sorted(common.elements())), splits])

@@ -9,8 +9,9 @@ from exactbounds.claims.tree import Node
 from exactbounds.families.copies import running_names
 from exactbounds.laws.derived.axes import Group
 from exactbounds.laws.derived.membership import may_hold
-from exactbounds.prover.rewriting.atoms import comparison_regions, polynomial, tightened
+from exactbounds.prover.rewriting.atoms import comparison_regions, polynomial
 from exactbounds.prover.rewriting.polynomials import Polynomial, symbol, total
+from exactbounds.prover.rewriting.rows import tightened
 
 _ALWAYS_WRITTEN_OUT = 3
 
@@ -36,9 +37,8 @@ def _replaced(node: Node, names: Mapping[Node, str]) -> Node:
 
 def per_copy(group: Group) -> Group | None:
     """One copy of a group whose conditions say the same of each copy, and nothing else."""
-    if not group.blocks or {block.copies for block in group.blocks} != {
-        group.blocks[0].copies or 0
-    }:
+    counts = {block.copies for block in group.blocks}
+    if len(counts) != 1 or None in counts:
         return None
     conditions = []
     for condition in group.conditions:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, reduce
-from math import prod
+from functools import cached_property
 from typing import NamedTuple
 
 from exactbounds.claims import tree
@@ -16,7 +15,7 @@ from exactbounds.families.copies import Flat, running_names, written_out
 from exactbounds.families.model import Family
 from exactbounds.laws.derived.axes import Axis, Group, groups
 from exactbounds.laws.derived.copies import repeated, star
-from exactbounds.laws.derived.counting import Sample, errors_of, marked, tally, with_errors
+from exactbounds.laws.derived.counting import tally
 from exactbounds.laws.derived.membership import inhabited_if, least_errors, may_hold, open_chain
 from exactbounds.laws.derived.shapes import (
     copies_of,
@@ -26,15 +25,14 @@ from exactbounds.laws.derived.shapes import (
     summary,
     without_budget,
 )
-from exactbounds.prover.rewriting.atoms import Rows, is_whole, minimum, polynomial
+from exactbounds.laws.derived.tallies import Sample, errors_of, joint_tally, marked, with_errors
+from exactbounds.prover.rewriting.atoms import is_whole, minimum, polynomial
 from exactbounds.prover.rewriting.emptiness import is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol, total
 from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions
-from exactbounds.prover.rewriting.simplifying import depth
-from exactbounds.prover.rewriting.terms import Term, choose, product, summed
+from exactbounds.prover.rewriting.rows import Rows
+from exactbounds.prover.rewriting.terms import Term, choose, summed
 
-MAX_NESTED_SUMS = 32
-MAX_TERMS = 2000
 MAX_WRITTEN_COPIES = 64
 
 
@@ -55,10 +53,11 @@ class Structure:
         self.fixed = total(polynomial(b.objects) for b in family.blocks if not b.index)
         conditions = tree.conjuncts(family.where) if family.where else ()
         self._groups = list(groups(family.blocks, conditions))
-        split = tree.Compare((tree.Num(1), ell, (self.L - 1).tree), ("<=", "<="))
+        split = tree.ascending(tree.Num(1), ell, (self.L - 1).tree)
         if is_empty(assumptions([split, *family.domain], frozenset())):
             facts = [f"{name} = {n}" for name, n in (("L", self.L), ("ell", ell)) if str(n) != name]
-            facts += map(str, family.domain) if not is_empty(assumptions([split])) else ()
+            if not is_empty(assumptions([split])):
+                facts += map(str, family.domain)
             raise InputError(f"need 1 <= ell <= L - 1, but {', '.join(facts)}")
         self._given = [split] if tree.free_symbols(split) else []
         self._given += (*family.domain, *_well_formed(family, ell))
@@ -169,7 +168,10 @@ class Structure:
         return polynomial(step) if kind == "chain" else None
 
     def _cut_off(self, found: Iterable[Group], cap: Polynomial) -> Factor:
-        """The groups together, with Min(errors, cap) for the errors."""
+        """The groups together, with Min(errors, cap) for the errors.
+
+        Where the tally below the cap is shorter, all the other splits are counted as the rest.
+        """
         factors = [factor for group in found for factor in self._factors(group)]
         whole = self._product(factors)
         if (low := self._product(factors, below=cap)) == whole:
@@ -182,6 +184,7 @@ class Structure:
         return tally(axis, self.sample, self.method)
 
     def _factors(self, group: Group) -> list[Factor]:
+        """The factors of one group, by its shape; as a last resort its copies are written out."""
         context = self.context  # this refuses a condition that is not closed
         if self.method == "optimistic" and all(block.kind == "chain" for block in group.blocks):
             return []
@@ -191,9 +194,10 @@ class Structure:
             (chain,) = Axis.of(group.blocks, ()).parts
             return [Factor(star(chain, copies_of(group), self.method, context))]
         if (step := self._common_step(group.blocks)) and (found := without_budget(group)):
-            rest = list(groups(*found[0]))
+            unlimited, budget = found
+            rest = list(groups(*unlimited))
             if all(open_chain(summary(each).axis, context) is None for each in rest):
-                return [self._cut_off(rest, found[1] * step)]
+                return [self._cut_off(rest, budget * step)]
         return [Factor(self._tally(flat.axis)) for flat in self._written_out([group])]
 
     @cached_property
@@ -217,6 +221,7 @@ class Structure:
         return joint_tally([each for factor in factors for each in self._tallies(factor, below)])
 
     def _tallies(self, factor: Factor, below: Polynomial | None) -> list[Sequence[Term]]:
+        """One tally for all the copies if their sum collapses, else one for each."""
         terms, copies, objects = factor
         if not is_small(copies):
             with suppress(TooManyCasesError):
@@ -247,12 +252,3 @@ def _well_formed(family: Family, ell: Node) -> Iterator[Node]:
             case tree.Call("at", (tree.Symbol(name), tree.Num() as position)):
                 if (count := copies[name]) and tree.free_symbols(count):
                     yield tree.compare(count, ">=", position)
-
-
-def joint_tally(tallies: Sequence[Sequence[Term]]) -> list[Term]:
-    """The tally of independent axes."""
-    if sum(map(depth, tallies)) > MAX_NESTED_SUMS:
-        raise LimitError(f"the formula would have more than {MAX_NESTED_SUMS} nested sums")
-    if prod(map(len, tallies)) > MAX_TERMS:
-        raise LimitError(f"the formula would have more than {MAX_TERMS:,} terms")
-    return reduce(product, tallies, [marked()])

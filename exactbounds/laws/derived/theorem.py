@@ -4,28 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from exactbounds.claims import tree
 from exactbounds.claims.ranges import IndexRange, summed_over
 from exactbounds.claims.tree import Node
 from exactbounds.families.model import Family
-from exactbounds.laws.derived.certifying import against_raw_count, equality, raw_count
-from exactbounds.laws.derived.derivation import Derivation
+from exactbounds.laws.derived.certifying import against_raw_count, equality
+from exactbounds.laws.derived.chances import Chances, chances_of
 from exactbounds.laws.derived.formulas import Formulas
-from exactbounds.laws.derived.probability import share
 from exactbounds.printing.escaping import escape
 from exactbounds.printing.latex import display, inline
 from exactbounds.printing.style import Style
-from exactbounds.prover.rewriting.atoms import polynomial
-from exactbounds.prover.rewriting.polynomials import total
-from exactbounds.prover.rewriting.writing import stated
+from exactbounds.progress import progress
 
 if TYPE_CHECKING:
     from exactbounds.prover.verdict import Verdict
 
 DEFAULT_SECONDS = 10
-_MOST_INDICES, _MOST_TIED_INDICES = 6, 3
 
 _CLAIMS = {  # as text and as LaTeX
     "total": ("the sum of P is 1", r"$\sum P = 1$"),
@@ -38,16 +34,6 @@ _CHOICES = {
     "optimistic": "one with the fewest errors in all",
     "randomized": "one at random",
 }
-
-
-class Chances(NamedTuple):
-    """P in the letters of `ranges`: whole, and as (condition, value) if it falls into cases."""
-
-    meaning: str  # with a place for each of the letters
-    letters: tuple[Node, ...]
-    ranges: tuple[IndexRange, ...]
-    whole: Node
-    cases: tuple[tuple[Node, Node], ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +54,7 @@ class Theorem:
     verdicts: Mapping[str, Verdict]
 
     def __repr__(self) -> str:
-        meaning, letters, ranges, whole, cases = self.chances
+        _, meaning, letters, ranges, whole, cases = self.chances
         name = f"P({', '.join(each.name for each in ranges)})" if ranges else "P"
         rows = [f"  {name} = {value}   if {condition}" for condition, value in cases]
         lines = [
@@ -92,7 +78,8 @@ class Theorem:
         return "eps" in tree.free_symbols(self.Q)
 
     def _subject(self) -> str:
-        return str(self.family) + f" with ell = {self.ell}" * (self.ell != tree.Symbol("ell"))
+        is_plain = self.ell == tree.Symbol("ell")
+        return str(self.family) if is_plain else f"{self.family} with ell = {self.ell}"
 
     def as_json(self) -> dict[str, object]:
         """The theorem as plain data, with formulas as claim text."""
@@ -113,7 +100,7 @@ class Theorem:
         `style` and the options `letters`, `macros`, `abbreviate` and `width` are those of `latex`.
         """
         chosen = Style(style, **options)
-        meaning, letters, ranges, _, cases = self.chances
+        _, meaning, letters, ranges, _, cases = self.chances
 
         def math(node: Node) -> str:
             return f"${inline(node, chosen)}$"
@@ -143,13 +130,15 @@ class Theorem:
         return "\n".join(lines)
 
     def _equations(self, style: Style) -> Iterator[tuple[str, Node]]:
-        _, _, ranges, whole, cases = self.chances
-        name = "P" + f"_{{{', '.join(style.letter(each.name) for each in ranges)}}}" * bool(ranges)
+        *_, ranges, whole, cases = self.chances
+        script = ", ".join(style.letter(each.name) for each in ranges)
+        name = f"P_{{{script}}}" if ranges else "P"
         for condition, value in cases:
             parts = condition.parts if isinstance(condition, tree.And) else [condition]
             when = r",\ ".join(inline(part, style) for part in parts)
             yield rf"\text{{for }} {when}\colon\quad {name}", value
-        yield from [] if cases else [(name, whole)]
+        if not cases:
+            yield name, whole
         yield rf"Q_{{{style.letter('eps')}}}" if self._has_eps else "Q", self.Q
         yield r"\mathrm{EOF}", self.eof
 
@@ -166,7 +155,8 @@ def _scope(ranges: tuple[IndexRange, ...], write: Callable[[Node], str]) -> str:
 
 def _caveat(verdict: Verdict) -> str:
     if verdict.status == "checked":
-        return f" (no proof; no failure in {verdict.checked})"
+        why = "no proof in the time given" if "out of time" in verdict.note else "no proof"
+        return f" ({why}; no failure in {verdict.checked})"
     return "" if verdict.status == "proved" else f" ({'; '.join(verdict.details()[:2])})"
 
 
@@ -176,50 +166,13 @@ def theorem(formulas: Formulas, seconds: float, eps: object = None) -> Theorem:
     Q is stated at `eps`, if that is given, and proved for every eps.
     """
     Q, eof = formulas.Q(eps), formulas.eof()
-    chances, raw_P = _chances(formulas)
-    inside = [each.relation for each in chances.ranges]
+    chances = chances_of(formulas)
     mass = summed_over(chances.whole, chances.ranges)
-    verdicts = {
-        "total": equality(formulas, mass, tree.Num(1), [], seconds),
-        "P": equality(formulas, chances.whole, raw_P, inside, seconds),
-        "Q": against_raw_count(formulas, "Q", seconds),
-        "eof": against_raw_count(formulas, "EOF", seconds),
-    }
+    with progress("proving", len(_CLAIMS)) as advance:
+        verdicts = {"total": equality(formulas, mass, tree.Num(1), [], seconds)}
+        for key, quantity in {"P": chances.quantity, "Q": "Q", "eof": "EOF"}.items():
+            advance()
+            verdicts[key] = against_raw_count(formulas, quantity, seconds)
     return Theorem(
         formulas.family, formulas.ell, formulas.method, formulas.domain, chances, Q, eof, verdicts
     )
-
-
-def _has_few_indices(work: Derivation) -> bool:
-    """Whether the copies bring few indices, of which the condition ties only a few together."""
-    copies = total(polynomial(b.copies) for b in work.family.blocks if b.index and b.copies)
-    if copies.variables or copies.constant > _MOST_INDICES:
-        return False
-    return not copies or all(len(group.blocks) <= _MOST_TIED_INDICES for group in work.flat)
-
-
-def _chances(formulas: Formulas) -> tuple[Chances, Node]:
-    """P and its raw count. Where the copies bring many indices, P is that of a layer."""
-    work = formulas.derivation
-    if not _has_few_indices(work):
-        layer = formulas.extra_range
-        meaning = "the chosen algorithm makes {} errors more than the best"
-        raw = share(work.at_layer(layer.name, raw=True), work.sample)
-        return Chances(meaning, (tree.Symbol(layer.name),), (layer,), formulas.extra_errors()), raw
-    members, whole = work.members, formulas.P()
-    meaning = (
-        "the chosen algorithm has these indices"
-        if members.ranges
-        else "the one algorithm is chosen"
-    )
-    meaning += " ({} is the position of its error in the block of {}, or 0)" * len(
-        members.positions
-    )
-    letters = tuple(tree.Symbol(n) for index, d in members.positions.items() for n in (d, index))
-    found = [
-        (stated(rows, members.context), share(terms, members.sample_within(rows)))
-        for rows, terms in members.table
-        if rows
-    ]
-    cases = tuple(sorted(found, key=str))
-    return Chances(meaning, letters, members.ranges, whole, cases), raw_count(formulas, "P")

@@ -14,16 +14,16 @@ from exactbounds.matrices.error_matrix import ErrorMatrix
 MAX_ROWS = 63
 MAX_CELLS = 200_000_000
 
-_ANY_COUNT = -(2**62)
+_ANY_SIZE = -(2**62)
 _FEW_PAIRS = 50_000
 
 
 class Pattern(NamedTuple):
-    """The placements that equal `inside` on the bits `fixed`, and have `count` ones if given."""
+    """The placements that equal `inside` on the bits `fixed`, and have `size` ones if given."""
 
     fixed: int
     inside: int
-    count: int
+    size: int
 
 
 def objects_of(mask: int) -> tuple[int, ...]:
@@ -61,12 +61,12 @@ class Placements:
         A set may hold all of `others`, or none of them.
         """
         inside, outside = (sum(self._bits.get(row, 0) for row in part) for part in (train, control))
-        count = _ANY_COUNT
+        size = _ANY_SIZE
         if self.others and self.others[0] in train:
-            count = self.splits.ell - len(self.others)
+            size = self.splits.ell - len(self.others)
         elif self.others and self.others[0] in control:
-            count = self.splits.ell
-        return Pattern(inside | outside, inside, count)
+            size = self.splits.ell
+        return Pattern(inside | outside, inside, size)
 
     def total(self, patterns: Sequence[Pattern], weights: NDArray[Any]) -> NDArray[Any]:
         """For each placement, the sum of the weights of the patterns that it fits."""
@@ -111,18 +111,20 @@ def ones_at(masks: NDArray[np.int64], width: int) -> NDArray[np.int64]:
     return counts
 
 
-def _total(masks: NDArray[np.int64], patterns: NDArray[np.int64], weights: NDArray[Any]) -> Any:
+def _total(
+    masks: NDArray[np.int64], patterns: NDArray[np.int64], weights: NDArray[Any]
+) -> NDArray[Any]:
     """Narrow the placements down until few pairs of a placement and a pattern are left to try.
 
     The rows on which all patterns agree do that at once; else the row that most of them fix.
     """
-    fixed, inside, count = patterns.T
+    fixed, inside, size = patterns.T
     always, ever = np.bitwise_and.reduce(masks), np.bitwise_or.reduce(masks)
     undecided = fixed & ever & ~always
     if len(masks) * len(patterns) <= _FEW_PAIRS or not undecided.any():
         ones = np.bitwise_count(masks)[:, None]
-        fits = (masks[:, None] & fixed == inside) & ((count == _ANY_COUNT) | (count == ones))
-        return fits @ weights
+        fits = (masks[:, None] & fixed == inside) & ((size == _ANY_SIZE) | (size == ones))
+        return np.asarray(fits @ weights)
     total = np.zeros(len(masks), dtype=weights.dtype)
     agreed = np.bitwise_and.reduce(undecided) & ~np.bitwise_or.reduce(inside ^ inside[0])
     bits = agreed or 1 << int(ones_at(undecided, MAX_ROWS).argmax())

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache, partial
-from itertools import permutations
-from math import gcd, lcm, prod
-from operator import attrgetter
-from typing import TypeAlias
+from functools import partial
+from math import prod
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
@@ -23,82 +20,12 @@ from exactbounds.prover.rewriting.polynomials import (
     symbol,
     total,
 )
-
-Rows: TypeAlias = tuple[Polynomial, ...]
-"""A region: the integer points at which every polynomial is >= 0."""
+from exactbounds.prover.rewriting.rows import Rows, between, region, relation
 
 PIECEWISE = ("Iverson", "Max", "Min")
 _INTEGER_KINDS = (*PIECEWISE, "floor", "C", "count", "integer")
 _LARGEST_EXPANDED_POWER = 8
 _MOST_EXPANDED_TERMS = 200
-
-
-@lru_cache(maxsize=20_000)
-def tightened(row: Polynomial) -> Polynomial:
-    """The same row in lowest terms: 2*t - 3 becomes t - 2."""
-    slopes = [c for monomial, c in row.terms if monomial]
-    if not slopes:
-        return ZERO if row.constant >= 0 else -ONE
-    scale = Fraction(lcm(*(c.denominator for c in slopes)), gcd(*(c.numerator for c in slopes)))
-    return (row - row.constant) * scale + row.constant * scale // 1
-
-
-def region(rows: Iterable[Polynomial]) -> Rows:
-    """The rows in lowest terms and in order, with only the tightest one in each direction."""
-    tightest: dict[object, Polynomial] = {}
-    for row in map(tightened, rows):
-        rival = tightest.get(row.direction)
-        if row.terms and (rival is None or row.constant < rival.constant):
-            tightest[row.direction] = row
-    return tuple(sorted(tightest.values(), key=attrgetter("terms")))
-
-
-def equal(left: Polynomial, right: Polynomial) -> Rows:
-    """The rows of left == right."""
-    return left - right, right - left
-
-
-def between(low: Polynomial, value: Polynomial, high: Polynomial) -> Rows:
-    """The rows of low <= value <= high."""
-    return value - low, high - value
-
-
-def relation(rows: Rows) -> Node:
-    """The rows as a mathematician writes them: equations first, and 1 <= t < D as one chain."""
-    equations = [_equation(row) for row in rows if -row in rows and row < -row]
-    links = [_inequality(row) for row in rows if -row not in rows]
-    for first, second in permutations(list(links), 2):
-        middle = first.sides[-1]
-        is_shared = isinstance(middle, tree.Symbol) and middle == second.sides[0]
-        if is_shared and first in links and second in links:
-            links.remove(second)
-            chain = tree.Compare(first.sides + second.sides[1:], first.operators + second.operators)
-            links[links.index(first)] = chain
-    return tree.all_of([*sorted(equations, key=str), *map(_variable_first, links)])
-
-
-def _sides(row: Polynomial) -> tuple[Polynomial, Polynomial]:
-    """(a, b) for a <= b, with the constant on the side that has no variable, or else with b."""
-    larger = Polynomial((m, c) for m, c in row.terms if m and c > 0)
-    larger += row.constant if larger - row + row.constant else 0
-    return larger - row, larger
-
-
-def _equation(row: Polynomial) -> Node:
-    right, left = sorted(_sides(row), key=lambda side: max(side.variables, default=""))
-    return tree.compare(left.tree, "==", right.tree)
-
-
-def _inequality(row: Polynomial) -> tree.Compare:
-    is_strict = row.constant == -1 and all(side.variables for side in _sides(row))
-    sides = _sides(row + 1 if is_strict else row)
-    return tree.Compare(tuple(side.tree for side in sides), ("<" if is_strict else "<=",))
-
-
-def _variable_first(link: tree.Compare) -> Node:
-    if link.operators == ("<=",) and not tree.free_symbols(link.sides[0]):
-        return tree.compare(link.sides[1], ">=", link.sides[0])
-    return link
 
 
 def indicator(*rows: Polynomial) -> Polynomial:
@@ -120,6 +47,7 @@ def minimum(*values: Polynomial) -> Polynomial:
 
 
 def _extreme(kind: Kind, *values: Polynomial) -> Polynomial:
+    """Max or Min, unnested, with only the best of the values that differ by a number."""
     best: dict[Polynomial, Polynomial] = {}
     for value in values:
         inner = value.lone_atom
@@ -210,12 +138,7 @@ def polynomial(node: Node, rationals: frozenset[str] = tree.RATIONAL_SYMBOLS) ->
     if isinstance(node, tree.Num | tree.Symbol):
         return constant(node.value) if isinstance(node, tree.Num) else symbol(node.name)
     if isinstance(node, tree.Iverson):
-        links = [comparison_regions(part, rationals) for part in tree.conjuncts(node.operand)]
-        if any(regions is None for regions in links):
-            return opaque(node, "count")
-        if all(regions and len(regions) == 1 for regions in links):
-            return indicator(*(row for regions in links if regions for row in regions[0]))
-        return prod((total(indicator(*rows) for rows in rs or ()) for rs in links), start=ONE)
+        return _bracket(node, rationals)
     if isinstance(node, tree.Fold):
         return opaque(node)
     parts = [polynomial(child, rationals) for child in node.children]
@@ -223,7 +146,20 @@ def polynomial(node: Node, rationals: frozenset[str] = tree.RATIONAL_SYMBOLS) ->
     return opaque(node) if value is None else value
 
 
+def _bracket(node: tree.Iverson, rationals: frozenset[str]) -> Polynomial:
+    """One indicator for a conjunction of rows; `a != b` is [a < b] + [a > b]."""
+    links: list[list[Rows]] = []
+    for part in tree.conjuncts(node.operand):
+        if (regions := comparison_regions(part, rationals)) is None:
+            return opaque(node, "count")
+        links.append(regions)
+    if all(len(regions) == 1 for regions in links):
+        return indicator(*(row for (rows,) in links for row in rows))
+    return prod((total(indicator(*rows) for rows in regions) for regions in links), start=ONE)
+
+
 def _combined(node: Node, parts: list[Polynomial], rationals: frozenset[str]) -> Polynomial | None:
+    """The node's operation on the polynomials of its children; None if it must stay opaque."""
     match node:
         case tree.Add():
             return total(parts)
@@ -270,8 +206,10 @@ def comparison_regions(node: Node, rationals: frozenset[str]) -> list[Rows] | No
 def facts(name: Atom) -> Iterator[Polynomial]:
     """Rows that an atom satisfies everywhere."""
     value = symbol(name)
-    if name.kind in ("Iverson", "C", "count"):
-        yield from between(ZERO, value, ONE) if name.kind == "Iverson" else [value]
+    if name.kind == "Iverson":
+        yield from between(ZERO, value, ONE)
+    elif name.kind in ("C", "count"):
+        yield value
     elif name.kind == "floor":
         (argument,) = name.arguments
         yield from between(value, argument, value + 1 - Fraction(1, argument.content.denominator))

@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from exactbounds.prover.rewriting.atoms import Rows
 from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.normal import collected
 from exactbounds.prover.rewriting.regions import essential, union
+from exactbounds.prover.rewriting.rows import Rows
 from exactbounds.prover.rewriting.terms import Term
 from exactbounds.prover.rewriting.tidying import tidied
 

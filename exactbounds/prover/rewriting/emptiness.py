@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from exactbounds.claims import linear
 from exactbounds.claims.affine import Affine
-from exactbounds.prover.rewriting.atoms import Rows, between, facts, is_integer, tightened
+from exactbounds.prover.rewriting.atoms import facts, is_integer
 from exactbounds.prover.rewriting.polynomials import ZERO, Atom, Polynomial
+from exactbounds.prover.rewriting.rows import Rows, between, tightened
 
 _positions = count()
 

@@ -10,10 +10,11 @@ from itertools import count
 from typing import NamedTuple
 
 from exactbounds.claims import tree
-from exactbounds.prover.rewriting.atoms import Rows, is_whole, maximum, minimum, polynomial, region
+from exactbounds.prover.rewriting.atoms import is_whole, maximum, minimum, polynomial
 from exactbounds.prover.rewriting.emptiness import implies, is_nonzero
 from exactbounds.prover.rewriting.polynomials import ONE, Polynomial
 from exactbounds.prover.rewriting.regions import TooManyCasesError, bounds, shadow
+from exactbounds.prover.rewriting.rows import Rows, region
 from exactbounds.prover.rewriting.terms import Term
 
 _MARKED_LETTER = "d"
@@ -55,6 +56,7 @@ def laid_out(term: Term, context: Rows, letters: Sequence[str], taken: set[str])
 
 
 def _protected(divisor: Polynomial, limits: Rows, term: Term) -> Polynomial:
+    """A divisor that is the same where the term's rows hold, and not 0 anywhere in the limits."""
     if is_nonzero(divisor, limits):
         return divisor
     if is_whole(divisor) and implies(limits + term.rows, divisor):
@@ -131,6 +133,7 @@ def _pruned(term: Term, order: Sequence[str], rows: Rows, context: Rows) -> Rows
 
 
 def _lettering(term: Term, letters: Sequence[str], taken: set[str]) -> dict[str, str]:
+    """A letter for each variable; where the free letters are too few, i1, i2 and so on."""
     marked = [v for v in term.variables if term.marks and term.marks[-1].slope(v) == 1]
     others = [v for v in term.variables if v not in marked]
     names: dict[str, str] = {}

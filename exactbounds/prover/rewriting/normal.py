@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import lru_cache
 from math import prod
 
-from exactbounds.prover.rewriting.atoms import Rows, region
 from exactbounds.prover.rewriting.emptiness import implies, is_empty, vanishing
 from exactbounds.prover.rewriting.polynomials import ONE, Atom, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import TooManyCasesError, cases, decided, essential, union
+from exactbounds.prover.rewriting.rows import Rows, region
 from exactbounds.prover.rewriting.terms import Term
 
 _MOST_SPLIT_ATOMS = 2
@@ -58,6 +58,7 @@ def _solve_for_variable(term: Term, context: Rows) -> Term | None:
 
 
 def _decide_atom(term: Term, context: Rows) -> Term | None:
+    """Shorten a bracket, a Max or a Min by what the rows say of it."""
     for name in term.piecewise:
         rows = term.rows if term.divisors else term.rows + term.support
         value = decided(name, context + tuple(row for row in rows if name not in row.names))
@@ -113,7 +114,7 @@ def _removal_order(name: str) -> tuple[int, bool, str]:
 
 def _needed_rows(term: Term, context: Rows) -> Rows:
     """Drop implied rows. A bound on one variable stays unless rows as simple imply it."""
-    by_count: list[list[Polynomial]] = [[], [], []]
+    by_count: list[list[Polynomial]] = [[], [], []]  # guards, plain limits, and all others
     for row in (row for row in term.rows if not _holds_by_cases(row, term, context)):
         own = row.names.intersection(term.variables)
         by_count[min(2, sum(1 if row.slope(v) else 2 for v in own))].append(row)
@@ -198,6 +199,7 @@ def same_region(first: Term, second: Term, context: Rows) -> bool:
 
 
 def _joined(first: Term, second: Term, context: Rows) -> Term | None:
+    """One term for two of one shape: on one region, or with one coefficient on adjacent ones."""
     if same_region(first, second, context):
         return replace(first, coefficient=first.coefficient + second.coefficient)
     if first.coefficient == second.coefficient and is_empty(context + first.rows + second.rows):

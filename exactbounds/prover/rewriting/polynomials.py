@@ -1,4 +1,8 @@
-"""Polynomials with rational coefficients, in symbols and in atoms such as Max(t, u)."""
+"""Polynomials with rational coefficients, in symbols and in atoms such as Max(t, u).
+
+They are not the kernel's polynomials. Most are short affine rows that are hashed and compared far
+more often than multiplied, and a substitution has to reach inside their atoms.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +16,7 @@ from flint import fmpz_mpoly_ctx
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
+from exactbounds.printing.ordering import positive_first
 
 Number: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[str, ...]
@@ -181,9 +186,7 @@ class Polynomial:
     def tree(self) -> Node:
         """What is added, then what is subtracted, each with the parameters first."""
         terms = sorted(self.terms, key=lambda t: (not t[0], t[1] < 0, sorted(map(_rank, t[0]))))
-        leader = next((term for term in terms if term[1] > 0), None)
-        terms.sort(key=lambda term: term is not leader)
-        return tree.add(_term_tree(monomial, c) for monomial, c in terms)
+        return tree.add(positive_first(_term_tree(monomial, c) for monomial, c in terms))
 
     def __repr__(self) -> str:
         return str(self.tree)

@@ -6,16 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.prover.rewriting.atoms import (
-    Rows,
-    comparison_regions,
-    floor,
-    indicator,
-    region,
-    tightened,
-)
+from exactbounds.prover.rewriting.atoms import comparison_regions, floor, indicator
 from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Polynomial
+from exactbounds.prover.rewriting.rows import Rows, region, tightened
 
 
 class TooManyCasesError(Exception):

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.prover.rewriting.atoms import Rows, binomial, polynomial
+from exactbounds.prover.rewriting.atoms import binomial, polynomial
 from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom
 from exactbounds.prover.rewriting.reading import terms_of
 from exactbounds.prover.rewriting.regions import TooManyCasesError, assumptions
+from exactbounds.prover.rewriting.rows import Rows
 from exactbounds.prover.rewriting.simplifying import simplified
 from exactbounds.prover.rewriting.tails import folded
 from exactbounds.prover.rewriting.terms import Binomial, Term

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from exactbounds.prover.rewriting.atoms import Rows
 from exactbounds.prover.rewriting.layout import has_limits
 from exactbounds.prover.rewriting.normal import by_cases, collected
 from exactbounds.prover.rewriting.regions import TooManyCasesError
+from exactbounds.prover.rewriting.rows import Rows
 from exactbounds.prover.rewriting.summation import summed_once
 from exactbounds.prover.rewriting.tails import as_tails
 from exactbounds.prover.rewriting.terms import Term
@@ -31,11 +31,12 @@ def _cost(terms: Sequence[Term], hidden_sums: int) -> float:
     atoms = {name for term in terms for name in term.piecewise}
     guards = {term.guards for term in terms if term.guards}
     factors = (factor for term in terms for factor in term.coefficient.factored()[1])
-    size = 2 * (len(terms) + len(guards)) + sum(1 + (name.kind == "Iverson") for name in atoms)
-    size += sum(len(monomial) > 1 for factor in factors for monomial, _ in factor.terms)
-    size += 4 * sum(bool(divisor.lone_atom) for term in terms for divisor in term.divisors)
-    visible = max(0, depth(terms) - hidden_sums)
-    return size * max(1, len(terms) / _READABLE_TERMS) * (2 << visible if visible else 1)
+    products = sum(len(monomial) > 1 for factor in factors for monomial, _ in factor.terms)
+    atoms_below = sum(bool(divisor.lone_atom) for term in terms for divisor in term.divisors)
+    size = 2 * (len(terms) + len(guards)) + products + 4 * atoms_below
+    size += sum(2 if name.kind == "Iverson" else 1 for name in atoms)
+    visible = depth(terms) - hidden_sums
+    return size * max(1, len(terms) / _READABLE_TERMS) * (2 << visible if visible > 0 else 1)
 
 
 def simplified(

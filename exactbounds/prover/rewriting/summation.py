@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import permutations
 
-from exactbounds.prover.rewriting.atoms import Rows, equal, power
+from exactbounds.prover.rewriting.atoms import power
 from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, constant, symbol
 from exactbounds.prover.rewriting.regions import bounds, cases, contenders, winners
+from exactbounds.prover.rewriting.rows import Rows, equal
 from exactbounds.prover.rewriting.terms import Binomial, Term
 
-MOST_SLICES = 3
+_MOST_SLICES = 3
 """A range of at most this many values is written out."""
 
 
@@ -46,24 +47,25 @@ def _written_out(term: Term, context: Rows) -> Iterator[list[Term] | None]:
     for row in term.rows:
         if (
             any(row.slope(v) in (1, -1) for v in term.variables if v not in kept)
-            and (values := _slices(row, rows)) is not None
+            and (values := _few_values(row, rows)) is not None
         ):
             yield [term.where(*equal(row, value)) for value in values]
 
 
-def _slices(row: Polynomial, rows: Rows) -> list[Polynomial] | None:
+def _few_values(row: Polynomial, rows: Rows) -> list[Polynomial] | None:
     """The values 0, 1, ... that a row takes where it is >= 0, if they are few."""
-    if not is_empty((*rows, row - MOST_SLICES)):
+    if not is_empty((*rows, row - _MOST_SLICES)):
         return None
-    return [constant(i) for i in range(MOST_SLICES) if not is_empty((*rows, row - i))]
+    return [constant(i) for i in range(_MOST_SLICES) if not is_empty((*rows, row - i))]
 
 
 def _summed(term: Term, v: str, context: Rows) -> list[Term] | None:
+    """The sum over v, by the rule that fits the way in which the binomials depend on it."""
     if any(v in mark.names for mark in term.marks):
         return None
     if any(part.hides(v) for part in term.parts):
         return _summed_by_cases(term, v, context)
-    moving = [binomial for binomial in term.binomials if binomial.has(v)]
+    moving = term.moving(v)
     if moving and not any(v in binomial.top.names for binomial in moving):
         return _convolved(term.with_shadow(v, context), v, context)
     if len(moving) > 1 or any(v in divisor.names for divisor in term.divisors):
@@ -97,7 +99,7 @@ def _by_parts(term: Term, v: str, context: Rows) -> list[Term] | None:
     """F with F(v + 1) - F(v) = term, for a polynomial times one binomial: the hockey stick."""
     if not term.coefficient:
         return []
-    (binomial,) = (b for b in term.binomials if b.has(v))
+    (binomial,) = term.moving(v)
     flip = v in binomial.bottom.names
     column = binomial.flipped() if flip else binomial
     slope = column.top.slope(v)
@@ -122,7 +124,7 @@ def _between_limits(term: Term, primitive: list[Term], v: str, context: Rows) ->
         return None
     if any(bound.hides(u) for bound in lows + highs for u in term.variables):
         return None
-    outer = tuple(row for row in term.rows if v not in row.names)
+    outer = term.unbounded(v).rows
     found = []
     for low_rows, low in winners(contenders(lows, 1, context + term.rows), 1):
         for high_rows, high in winners(contenders(highs, -1, context + term.rows), -1):
@@ -156,17 +158,12 @@ def _convolved(term: Term, v: str, context: Rows) -> list[Term] | None:
     found = [whole]
     for row in (row for row in term.rows if v in row.names):
         term = replace(term, rows=tuple(other for other in term.rows if other != row))
-        values = _slices(row.complement, context + term.rows + term.support)
+        values = _few_values(row.complement, context + term.rows + term.support)
         if values is None or (values and row.solved(v) is None):
             return None
-        found += (_slice(term, row.complement - value, v).scaled(-1) for value in values)
+        roots = ((row.complement - value).solved(v) for value in values)
+        found += (term.at(v, root).scaled(-1) for root in roots if root is not None)
     return found
-
-
-def _slice(term: Term, equation: Polynomial, v: str) -> Term:
-    value = equation.solved(v)
-    assert value is not None
-    return term.at(v, value)
 
 
 def each_of(
@@ -183,11 +180,11 @@ def each_of(
 
 def whole_range(term: Term, v: str) -> Term | None:
     """The sum over all integers v, if v stands only in the bottoms of one or two binomials."""
-    moving = [binomial for binomial in term.binomials if binomial.has(v)]
+    moving = term.moving(v)
     slopes = [binomial.bottom.slope(v) for binomial in moving]
     if len(moving) > 2 or any(slope not in (1, -1) for slope in slopes):
         return None
-    rows = (*(row for row in term.rows if v not in row.names), *(b.top for b in moving))
+    rows = (*term.unbounded(v).rows, *(b.top for b in moving))
     rest = replace(term.without(v), rows=rows)
     if len(moving) == 1:
         return rest.exchanged(moving).scaled(power(constant(2), moving[0].top))
@@ -198,7 +195,7 @@ def whole_range(term: Term, v: str) -> Term | None:
 
 def without_polynomial(term: Term, v: str) -> list[Term] | None:
     """Lower the coefficient's degree in v by r C(n, r) = n C(n - 1, r - 1)."""
-    binomial = min((b for b in term.binomials if b.has(v)), key=lambda b: len(b.bottom.terms))
+    binomial = min(term.moving(v), key=lambda b: len(b.bottom.terms))
     options = []
     for side, step in ((binomial.bottom, -1), (binomial.top - binomial.bottom, 0)):
         if (root := side.solved(v)) is not None:
@@ -219,8 +216,8 @@ def _without_divisor(term: Term, divisor: Polynomial, v: str, context: Rows) -> 
     others.remove(divisor)
     quotient, remainder = term.coefficient.divided(root, v)
     exact = replace(term, coefficient=quotient * (divisor.slope(v) or 0), divisors=tuple(others))
-    outer = context + tuple(row for row in term.rows if v not in row.names)
-    for binomial in (b for b in term.binomials if b.has(v) and implies(outer, b.top)):
+    outer = context + term.unbounded(v).rows
+    for binomial in (b for b in term.moving(v) if implies(outer, b.top)):
         for side, step in zip(binomial.support, (1, 0), strict=True):
             if side + 1 in (divisor, -divisor):
                 raised = replace(

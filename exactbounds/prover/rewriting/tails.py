@@ -7,10 +7,11 @@ from itertools import permutations
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.prover.rewriting.atoms import Rows, maximum, minimum, opaque
+from exactbounds.prover.rewriting.atoms import maximum, minimum, opaque
 from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.polynomials import ZERO, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import bounds
+from exactbounds.prover.rewriting.rows import Rows
 from exactbounds.prover.rewriting.summation import each_of, whole_range, without_polynomial
 from exactbounds.prover.rewriting.terms import Binomial, Term
 
@@ -26,9 +27,10 @@ def folded(term: Term, value: Polynomial, limit: Node, context: Rows) -> Term | 
 
 
 def _tail(term: Term, v: str, value: Polynomial, limit: Node, context: Rows) -> Term | None:
+    """As `folded`, over v. The upper limits that the rows put on v join z in a Min."""
     term = term.with_shadow(v, context)
-    moving = [binomial for binomial in term.binomials if binomial.has(v)]
-    outer = tuple(row for row in term.rows if v not in row.names)
+    moving = term.moving(v)
+    outer = term.unbounded(v).rows
     known = context + outer + term.support
     caps = [row for row in term.rows if v in row.names and not implies(known, row)]
     rest = replace(term.without(v).exchanged(moving), rows=outer)
@@ -47,7 +49,7 @@ def _tail(term: Term, v: str, value: Polynomial, limit: Node, context: Rows) -> 
 def as_tails(term: Term, context: Rows) -> list[Term]:
     """The term with one sum written as a difference of tails, if it has such a sum."""
     for v in reversed(term.variables):
-        moving = [binomial for binomial in term.binomials if binomial.has(v)]
+        moving = term.moving(v)
         fixed = (*term.marks, *term.divisors, *(binomial.top for binomial in moving))
         blocked = any(v in p.names for p in fixed) or any(p.hides(v) for p in term.parts)
         if (
@@ -60,24 +62,27 @@ def as_tails(term: Term, context: Rows) -> list[Term]:
 
 
 def _tails(term: Term, v: str, context: Rows) -> list[Term] | None:
+    """The sum over low <= v <= high as the tail up to high less the tail up to low - 1."""
     if not term.coefficient:
         return []
     if v in term.coefficient.names:
         return each_of(without_polynomial(term, v), lambda part: _tails(part, v, context))
-    bottom = min((b.bottom for b in term.binomials if b.has(v)), key=lambda p: len(p.terms))
+    bottom = min((b.bottom for b in term.moving(v)), key=lambda p: len(p.terms))
     if (root := bottom.solved(v)) is None:
         return None
     term = term.substitute({v: root + symbol(v) * (bottom.slope(v) or 0)})
-    bare = replace(term, rows=tuple(row for row in term.rows if v not in row.names))
+    bare = term.unbounded(v)
     rows = [row for row in term.rows if not implies(context + bare.rows + term.support, row)]
     lows, highs = bounds(rows, v)
     if len(lows) + len(highs) != len(rows):
         return None
     bare = bare.where(*(high - low + 1 for low in lows for high in highs))
-    upper = (
-        folded(bare, symbol(v), minimum(*highs).tree, context) if highs else whole_range(bare, v)
-    )
-    lower = folded(bare, symbol(v), (maximum(*lows) - 1).tree, context) if lows else bare.scaled(0)
+
+    def up_to(limit: Polynomial) -> Term | None:
+        return folded(bare, symbol(v), limit.tree, context)
+
+    upper = up_to(minimum(*highs)) if highs else whole_range(bare, v)
+    lower = up_to(maximum(*(low - 1 for low in lows))) if lows else bare.scaled(0)
     return None if upper is None or lower is None else [upper, lower.scaled(-1)]
 
 

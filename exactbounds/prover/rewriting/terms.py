@@ -8,10 +8,11 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from exactbounds.prover.rewriting.atoms import PIECEWISE, Rows, region
+from exactbounds.prover.rewriting.atoms import PIECEWISE
 from exactbounds.prover.rewriting.emptiness import is_nonzero
-from exactbounds.prover.rewriting.polynomials import ONE, Atom, Number, Polynomial, symbol
+from exactbounds.prover.rewriting.polynomials import ONE, Atom, Kind, Number, Polynomial, symbol
 from exactbounds.prover.rewriting.regions import shadow
+from exactbounds.prover.rewriting.rows import Rows, region
 
 
 class Binomial(NamedTuple):
@@ -86,13 +87,21 @@ class Term:
         """Everything but the coefficient and the rows."""
         return self.variables, self.binomials, self.divisors, self.marks
 
+    def moving(self, variable: str) -> list[Binomial]:
+        """The binomials that depend on the variable."""
+        return [binomial for binomial in self.binomials if binomial.has(variable)]
+
+    def has_atom(self, *kinds: Kind) -> bool:
+        """Whether an atom of one of these kinds occurs."""
+        return any(isinstance(name, Atom) and name.kind in kinds for name in self.names)
+
     def is_defined(self, context: Rows) -> bool:
         """Whether the divisors were shown not to be 0 in the context and the rows."""
         return all(is_nonzero(divisor, context + self.rows) for divisor in self.divisors)
 
     def with_shadow(self, variable: str, context: Rows) -> Term:
         """The same term, with the rows that must stay when those on the variable are taken out."""
-        outer = context + tuple(row for row in self.rows if variable not in row.names)
+        outer = context + self.unbounded(variable).rows
         safe = all(variable in d.names or is_nonzero(d, outer) for d in self.divisors)
         rows = shadow(self.rows, variable)
         return self.where(*(r for r in rows if not (safe and r.names.isdisjoint(self.variables))))
@@ -133,6 +142,10 @@ class Term:
     def where(self, *rows: Polynomial) -> Term:
         """The part of the sum in which these rows hold too."""
         return replace(self, rows=self.rows + rows)
+
+    def unbounded(self, variable: str) -> Term:
+        """The term without its rows on the variable."""
+        return replace(self, rows=tuple(row for row in self.rows if variable not in row.names))
 
     def scaled(self, factor: Polynomial | Number) -> Term:
         """The term times a factor, which may speak of its variables."""

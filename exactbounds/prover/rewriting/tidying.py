@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from exactbounds.prover.rewriting.atoms import Rows, equal, indicator
+from exactbounds.prover.rewriting.atoms import indicator
 from exactbounds.prover.rewriting.emptiness import implies, is_empty
 from exactbounds.prover.rewriting.layout import has_limits
 from exactbounds.prover.rewriting.normal import collected, normalised, same_region
 from exactbounds.prover.rewriting.polynomials import ONE
 from exactbounds.prover.rewriting.regions import essential, outside
+from exactbounds.prover.rewriting.rows import Rows, equal
 from exactbounds.prover.rewriting.summation import pascal_holds
 from exactbounds.prover.rewriting.terms import Term
 

@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from enum import IntEnum
+from fractions import Fraction
 from itertools import groupby
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.prover.rewriting.atoms import (
-    Rows,
-    power,
-    region,
-    relation,
-)
+from exactbounds.printing.ordering import positive_first
+from exactbounds.prover.rewriting.atoms import power
 from exactbounds.prover.rewriting.emptiness import implies, vanishing
 from exactbounds.prover.rewriting.layout import Layout, Range, laid_out
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Atom, Monomial, Polynomial
 from exactbounds.prover.rewriting.regions import essential
+from exactbounds.prover.rewriting.rows import Rows, region, relation
 from exactbounds.prover.rewriting.terms import Term
 
 LETTERS = ("i", "j")
@@ -59,17 +58,11 @@ def _names_in(term: Term) -> Iterator[str]:
             yield name
 
 
-def _added(parts: Sequence[Node]) -> Node:
-    """The sum, begun with a positive part if there is one."""
-    leader = next((part for part in parts if not isinstance(part, tree.Neg)), None)
-    return tree.add(sorted(parts, key=lambda part: part is not leader))
-
-
 def _signed(parts: Sequence[Node]) -> tuple[bool, Node]:
     """Whether every part is subtracted, and the sum without that sign."""
     if parts and all(isinstance(part, tree.Neg) for part in parts):
         return True, tree.add(part.children[0] for part in parts)
-    return False, _added(parts)
+    return False, tree.add(positive_first(parts))
 
 
 def stated(rows: Rows, context: Rows) -> Node:
@@ -98,6 +91,7 @@ def _guarded(guards: Rows, parts: Sequence[Node], context: Rows) -> Node:
 
 
 def _nested(layouts: list[Layout], level: int, context: Rows) -> list[Node]:
+    """The addends inside `level` sums: further sums, one for each range, then the summands."""
     groups: dict[Range, list[Layout]] = {}
     for layout in layouts:
         if len(layout.ranges) > level:
@@ -122,6 +116,7 @@ def _reading_order(term: Term) -> tuple[object, ...]:
 
 
 def _fraction(terms: list[Term], divisors: Sequence[Polynomial], context: Rows) -> list[Node]:
+    """Summands with the same divisors, above one line."""
     if len(terms) == 1 or not divisors:
         return [_summand(term, context) for term in terms]
     negative, top = _signed([_summand(replace(term, divisors=()), context) for term in terms])
@@ -132,38 +127,54 @@ def _fraction(terms: list[Term], divisors: Sequence[Polynomial], context: Rows) 
 
 def _summand(term: Term, context: Rows) -> Node:
     """Number, powers, polynomials, brackets, binomials, other functions; then the divisors."""
-    number, plain = term.coefficient.factored()
-    below_sign, below = _oriented(term.divisors, context)
-    sign, factors = _turned(_joined_powers(plain), context + term.rows)
-    number *= sign * below_sign
-    unsigned = [f for f in factors if _signs_differ(f) and not implies(context + term.rows, f)]
-    if number < 0 and unsigned and factors.count(unsigned[0]) == 1:
-        number, factors[factors.index(unsigned[0])] = -number, -unsigned[0]
+    number, factors = _signed_factors(term, context)
+    below = _oriented(term.divisors, context)[1]
     binomials = sorted(term.binomials, key=lambda binomial: "L" in binomial.top.names)
-    if not any(isinstance(name, Atom) and name.kind == "H" for name in term.names):
+    if not term.has_atom("H"):  # before H(n, r, m, z), C(n, r) keeps its form
         binomials = [min(b, b.flipped(), key=lambda b: len(b.bottom.terms)) for b in binomials]
-    factors.sort(key=lambda factor: (_place(factor), len(factor.terms), not _is_symbol(factor)))
     above = [
         *([tree.Num(abs(number.numerator))] if abs(number.numerator) != 1 else []),
-        *_powers(factor for factor in factors if _place(factor) <= 1),
+        *_powers(factor for factor in factors if _place(factor) <= _Place.POLYNOMIAL),
         *([tree.Iverson(relation(term.rows))] if term.rows else []),
         *(tree.call("C", top.tree, bottom.tree) for top, bottom in binomials),
-        *_powers(factor for factor in factors if _place(factor) > 1),
+        *_powers(factor for factor in factors if _place(factor) > _Place.POLYNOMIAL),
     ]
-    below = [tree.Num(number.denominator)] * (number.denominator != 1) + below
+    if number.denominator != 1:
+        below.insert(0, tree.Num(number.denominator))
     node = tree.multiply(above) / tree.multiply(below) if below else tree.multiply(above)
     return node if number > 0 else -node
 
 
-def _place(factor: Polynomial) -> int:
+def _signed_factors(term: Term, context: Rows) -> tuple[Fraction, list[Polynomial]]:
+    """The coefficient's factors in order, and its number, which takes the divisors' sign too.
+
+    A minus sign goes into a difference of unknown sign, if there is one: (b - a), not -(a - b).
+    """
+    number, plain = term.coefficient.factored()
+    sign, factors = _turned(_joined_powers(plain), context + term.rows)
+    number *= sign * _turned(term.divisors, context)[0]
+    unsigned = [f for f in factors if _signs_differ(f) and not implies(context + term.rows, f)]
+    if number < 0 and unsigned and factors.count(unsigned[0]) == 1:
+        number, factors[factors.index(unsigned[0])] = -number, -unsigned[0]
+    return number, sorted(factors, key=lambda f: (_place(f), len(f.terms), not _is_symbol(f)))
+
+
+class _Place(IntEnum):
+    """Where a factor stands in a product."""
+
+    SYMBOL_OR_POWER = 0
+    POLYNOMIAL = 1
+    FUNCTION = 2
+    TAIL = 3
+
+
+def _place(factor: Polynomial) -> _Place:
     kinds = {name.kind for name in factor.variables if isinstance(name, Atom)}
-    return (
-        3
-        if "H" in kinds
-        else 2
-        if kinds & {"C", "count", "opaque"}
-        else int(kinds != {"power"} and not _is_symbol(factor))
-    )
+    if "H" in kinds:
+        return _Place.TAIL
+    if kinds & {"C", "count", "opaque"}:
+        return _Place.FUNCTION
+    return _Place.SYMBOL_OR_POWER if kinds == {"power"} or _is_symbol(factor) else _Place.POLYNOMIAL
 
 
 def _is_symbol(factor: Polynomial) -> bool:
@@ -216,4 +227,4 @@ def _in_tails(factor: Polynomial) -> Node:
         rest = Polynomial([(tuple(name for name in monomial if name not in tails), c)])
         cofactors[own] = cofactors.get(own, ZERO) + rest
     parts = (Polynomial([(own, 1)]) * cofactor for own, cofactor in sorted(cofactors.items()))
-    return _added([_summand(Term(coefficient=part), ()) for part in parts])
+    return tree.add(positive_first(_summand(Term(coefficient=part), ()) for part in parts))

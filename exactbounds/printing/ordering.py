@@ -1,4 +1,4 @@
-"""The order in which a paper writes terms and factors, which SymPy forgets."""
+"""The order in which a paper writes terms, factors and inequalities."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,13 +6,19 @@ from itertools import permutations
 
 from exactbounds.claims import tree
 from exactbounds.claims.tree import Node
-from exactbounds.printing.abbreviations import positive_first
 
 _LEADING_SYMBOLS = ("L", "ell", "k", "m", "m0", "m1", "m2", "D", "D2", "r", "rho", "h", "n")
 _FUNCTIONS_IN_A_PRODUCT = ("factorial", "C", "h", "H")
 _MIRRORED: dict[str, tree.Operator] = {">": "<", ">=": "<="}
 
 _Key = tuple[tuple[int, int, str], ...]
+
+
+def positive_first(terms: Iterable[Node]) -> list[Node]:
+    """The terms with the first positive one moved to the front: m - k, not -k + m."""
+    found = list(terms)
+    first = next((i for i, term in enumerate(found) if not isinstance(term, tree.Neg)), 0)
+    return [*found[first : first + 1], *found[:first], *found[first + 1 :]]
 
 
 def ordered_terms(terms: Iterable[Node]) -> list[Node]:
@@ -38,11 +44,16 @@ def chained(relations: Iterable[Node]) -> list[Node]:
     found = list(relations)
     for first, second in permutations(range(len(found)), 2):
         left, right = _ascending(found[first]), _ascending(found[second])
-        if left and right and left.sides[-1] == right.sides[0]:
-            chain = tree.Compare(left.sides + right.sides[1:], left.operators + right.operators)
-            others = (part for place, part in enumerate(found) if place not in (first, second))
-            return chained([chain, *others])
+        if left and right and _meet_at_a_symbol(left, right):
+            sides, operators = left.sides + right.sides[1:], left.operators + right.operators
+            found[first] = tree.Compare(sides, operators)
+            del found[second]
+            return chained(found)
     return found
+
+
+def _meet_at_a_symbol(left: tree.Compare, right: tree.Compare) -> bool:
+    return isinstance(left.sides[-1], tree.Symbol) and left.sides[-1] == right.sides[0]
 
 
 def _ascending(relation: Node) -> tree.Compare | None:
