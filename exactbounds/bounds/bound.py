@@ -83,17 +83,18 @@ class SumOfTerms(Bound, Generic[Kind]):
         return cls(name, splits, Counter(term for _, term, _ in parts), lambda: parts)
 
     def tail(self, eps: mpq) -> mpq:
-        return mpq(sum(map(self._sum, self._layers_at(eps))), self._total)
+        return mpq(sum(map(self._sum, self.layers_at(eps))), self._total)
 
     def shares(self, eps: mpq) -> Mapping[Algorithm, mpq]:
         values = {
             term: mpq(term.count(layer), self._total)
-            for layer in self._layers_at(eps)
+            for layer in self.layers_at(eps)
             for term in self.layers[layer.errors]
         }
         return {key: values[term] * times for key, term, times in self._parts()}
 
-    def _layers_at(self, eps: mpq) -> Iterable[Layer]:
+    def layers_at(self, eps: mpq) -> Iterable[Layer]:
+        """Each layer with its threshold; every exact value starts here."""
         return map(Layer.at(self.splits, eps, self._counter), self.layers)
 
     def _sum(self, layer: Layer) -> mpz:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,11 +14,14 @@ from gmpy2 import divexact, mpq, mpz
 
 from exactbounds.bounds.bound import Bound, SumOfTerms
 from exactbounds.bounds.terms import Layer, Term
+from exactbounds.errors import LimitError
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits, checked_level
 from exactbounds.matrices.error_matrix import Floats, Integers, overlaps
 from exactbounds.matrices.graph import Graph
+
+MAX_WORK = 10**11
 
 _ROUNDING_PER_OBJECT = 1e-11
 _UNDERFLOW = 1e-280
@@ -82,6 +85,15 @@ class _Sokolov(SumOfTerms[_SourceTerm]):
     They add positive numbers only. Each is the exponential of 18 logarithms below L log L, so its
     relative error is far below 1e-11 L. Where that leaves a doubt, the exact value decides.
     """
+
+    def layers_at(self, eps: mpq) -> Iterable[Layer]:
+        duels = (duel for terms in self.layers.values() for term in terms for duel in term.duels)
+        if (terms := sum(p - lead + 1 for p, lead in duels)) * self.L > MAX_WORK:
+            raise LimitError(
+                f"an exact value of es would take {terms:,} terms, past the limit at this L; "
+                "its quantiles need none"
+            )
+        return super().layers_at(eps)
 
     def estimate(self, eps: Numeric) -> float:
         return self._rough_tail(rational(eps, "eps"))

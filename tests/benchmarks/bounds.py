@@ -1,4 +1,4 @@
-"""The bounds at real size: `sc` against its printed sum, and the slack of `rivals` against ES.
+"""The bounds at real size: `sc` against its printed sum, a median of `es`, and the slack of `rivals`.
 
 Run as `python -m tests.benchmarks.bounds`. Times are CPU seconds.
 """
@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 import exactbounds as eb
+from exactbounds.bounds.bound import Bound
 from exactbounds.printing.tables import Table
 from tests import corpus
 from tests.cases import baseline
@@ -45,6 +46,19 @@ def sc_at_real_size():
     return Table(["L", "D", "sc", "printed sum", "ratio"], [row])
 
 
+def es_on_a_wide_matrix():
+    """The median of `es`, which floats search for, against a search by exact values."""
+    random = np.random.default_rng(0)
+    X, weights = random.normal(size=(4500, 20)), 0.08 * random.normal(size=(20, 512))
+    errors = (X[:, :1] + X @ weights > 0) != (X[:, :1] + random.normal(size=(4500, 1)) > 0)
+    bound = eb.bounds.es(errors, 3600)
+    ours, seconds = timed(bound.quantile, "1/2")
+    theirs, exact_seconds = timed(Bound.quantile, bound, "1/2")
+    assert ours == theirs
+    row = [*errors.shape, seconds, exact_seconds, exact_seconds / seconds]
+    return Table(["L", "D", "median of es", "by exact values", "ratio"], [row])
+
+
 def slack_row(case):
     matrix = eb.read_matrix(corpus.CASES / "real" / case["file"])
     median, seconds = timed(lambda: eb.bounds.rivals(matrix, case["ell"]).quantile("1/2"))
@@ -54,6 +68,7 @@ def slack_row(case):
 
 def main():
     print(sc_at_real_size().render(digits=3))
+    print(es_on_a_wide_matrix().render(digits=3))
     rows = [
         slack_row(case) for case in corpus.lines("real/index.jsonl") if case["kind"] == "protocol"
     ]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import exactbounds as eb
-from exactbounds.errors import InputError
+from exactbounds.errors import InputError, LimitError
 from tests import corpus
 from tests.bounds.small_cases import (
     error_sets,
@@ -149,6 +149,15 @@ def test_the_floats_of_es_are_close_and_leave_a_tie_to_exact_numbers():
             if 0 < Q < 1:
                 assert bound.Q(bound.quantile(1 - Q)) == Q
                 assert bound.quantile(1 - Q - Q / 10**30) < eps
+
+
+def test_past_its_limit_es_still_has_quantiles(monkeypatch):
+    A = real_matrix({"file": "conj-pima-100.csv"})
+    median = eb.bounds.es(A, 80).quantile("1/2")
+    monkeypatch.setattr("exactbounds.bounds.sources.MAX_WORK", 100)
+    assert eb.bounds.es(A, 80).quantile("1/2") == median
+    with pytest.raises(LimitError, match="past the limit"):
+        eb.bounds.es(A, 80).Q(median)
 
 
 def test_the_published_heuristic_failed_here():
