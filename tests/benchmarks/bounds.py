@@ -1,4 +1,4 @@
-"""The bounds at real size: `sc` against its printed sum, a median of `es`, and the slack of `rivals`.
+"""The bounds at real size: `sc` and `es` against plainer ways, and the slack of `rivals`.
 
 Run as `python -m tests.benchmarks.bounds`. Times are CPU seconds.
 """
