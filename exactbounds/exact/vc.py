@@ -53,17 +53,18 @@ def worst_threshold(splits: Splits, level: mpq) -> mpq:
     """The largest eps with `worst_tail(splits, eps) >= level`, for 0 < level < 1.
 
     One walk follows the curve H = level, where the rounding is as small as in `worst_tail`.
-    A tail within a relative 2**-50 of the level is computed exactly.
+    A tail within a relative 2**-50 of the level is computed exactly, if it could raise eps.
     """
     (L, ell), k, best = splits, splits.k, 0  # in units of 1/(ell k)
     with context(precision=_PRECISION):
         doubtful, certain = (level * mpfr(1 + sign * _MARGIN) for sign in (-1, 1))
         at = _RoundedTail(splits, 0)
         while True:
-            if at.value >= doubtful:
-                delta = at.m * ell - at.z * L
-                if delta > best and (at.value >= certain or tail(L, ell, at.m, at.z) >= level):
-                    best = delta
+            delta = at.m * ell - at.z * L
+            if at.value >= doubtful and (
+                at.value >= certain or delta <= best or tail(L, ell, at.m, at.z) >= level
+            ):
+                best = max(best, delta)
                 if at.m == at.z + k:  # control is full of errors, so a larger z only lowers delta
                     break
                 at.raise_m()
