@@ -32,6 +32,15 @@ _SYMPY_RELATIONS: dict[str, tree.Operator] = {"Eq": "==", "Ne": "!="}
 _FOLDS = {"Sum": tree.Sum, "Product": tree.Product}
 _COMPARISONS = ("==", "!=", "<=", "<", ">=", ">")
 _WORDS = ("and", "or", "not")
+_OPERATOR_OR_END = "an operator or the end"
+_HINTS = {
+    "\\": "LaTeX needs --latex, or parse_latex",
+    "|": "for |a|, write Abs(a)",
+    "[": "for [a > b], write Iverson(a > b)",
+    "/": "for a // b, write floor(a/b)",
+    "%": "for a % b, write a - b*floor(a/b)",
+}
+_TIGHT_UNEQUAL = re.compile(r"[\w)]!=")
 
 Item = TypeVar("Item")
 
@@ -83,6 +92,8 @@ def _tokens(text: str) -> list[Token]:
         found.append(
             Token("sign" if word in _WORDS else kind, _SPELLINGS.get(word, word), match.start(kind))
         )
+    if (doubt := _TIGHT_UNEQUAL.search(text)) and any(token.text == "!" for token in found):
+        raise ParseError("beside a factorial, write either '! =' or ' != '", text, doubt.end() - 2)
     return [*found, Token("end", "", len(text))]
 
 
@@ -129,7 +140,7 @@ class Parser:
         """Read something that must take up all of the text."""
         item = read()
         if self.next.kind != "end":
-            raise self._unexpected("an operator or the end")
+            raise self._unexpected(_OPERATOR_OR_END)
         return item
 
     def listed(self, read: Callable[[], Item]) -> list[Item]:
@@ -180,9 +191,14 @@ class Parser:
         return node
 
     def _unexpected(self, wanted: str) -> ParseError:
-        found = "the end" if self.next.kind == "end" else repr(self.next.text[:20])
-        hint = " (LaTeX needs --latex, or parse_latex)" if self.next.text == "\\" else ""
-        return self.error(f"expected {wanted}, found {found}{hint}")
+        kind, word, position = self.next
+        if kind == "end":
+            return self.error(f"expected {wanted}, found the end")
+        typed = "|" if self.text[position] == "|" else word
+        hint = f" ({_HINTS[typed]})" if typed in _HINTS else ""
+        if wanted == _OPERATOR_OR_END and (kind != "sign" or word == "("):
+            hint = " (a product needs *)"
+        return self.error(f"expected {wanted}, found {typed[:20]!r}{hint}")
 
     def _as_relation(self, start: Token, node: Node) -> Node:
         if not tree.is_relation(node):

@@ -75,7 +75,10 @@ def test_what_people_type(typed, standard):
     ("text", "cause", "column"),
     [
         ("C(n, k", r"expected '\)'", 7),
-        ("2n", "expected an operator", 2),
+        ("2n", "expected an operator.*a product needs", 2),
+        ("|n| >= 0", "write Abs", 1),
+        ("n // 2", "write floor", 4),
+        ("n!=n*(n-1)!", "beside a factorial", 2),
         ("n(n + 1)", "n is no function", 1),
         ("Binomail(n, k)", "unknown function", 1),
         ("1 + H(L, ell)", "takes 4 arguments", 5),

@@ -1,13 +1,14 @@
-"""Bound a sum by changing a weight in its summand, as in the proof of Markov's inequality.
+"""Bound a sum by one with a changed weight or range, as in the proof of Markov's inequality.
 
 On the range s >= t, the weight t is at most s, 1 is at most s/t, and 1/(s + 1) is at most
-1/(t + 1). Each time a factor is taken where the edge s - t is 0. The bound is compared with the
-sum term by term, and then stands in its place. The samples decide which bounds are tried.
+1/(t + 1). Each time a factor is taken where the edge s - t is 0. A wider range, or another
+threshold, gives a bound too. The bound is compared with the sum term by term, and then stands in
+its place. The samples decide which bounds are tried.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 from typing import NamedTuple
 
 from exactbounds.claims.affine import Affine
@@ -48,6 +49,23 @@ def by_threshold(goal: TermGoal) -> Iterator[Plan]:
                 yield from (_in_place_of(term, b) for b in _with_index(term, edge, goal))
 
 
+def by_common_threshold(goal: TermGoal) -> Iterator[Plan]:
+    """Of two sums with different guards, give one the guard of the other."""
+    sums = deepest(goal)
+    if goal.relation != "==" and len(sums) == 2 and sums[0].guards != sums[1].guards:
+        for term, other in permutations(sums):
+            if term.guards and other.guards and term.is_finite():
+                yield _in_place_of(term, [replace(term, guards=other.guards)])
+
+
+def by_widening(goal: TermGoal) -> Iterator[Plan]:
+    """Let a sum run past one of its limits, to where its summand ends by itself."""
+    for term in deepest(goal):
+        for row in sorted(row for row in term.region if has_index(row.names)):
+            if (wider := replace(term, region=term.region - {row})).is_finite():
+                yield _term_by_term([term, wider.scaled(-1)])
+
+
 def by_weights(goal: TermGoal) -> Iterator[Plan]:
     """Put a bound in place of one sum, or of the rest that it leaves of a whole sum."""
     yield from islice(_replacements(goal), _MOST_BOUNDS)
@@ -70,8 +88,11 @@ def _replacements(goal: TermGoal) -> Iterator[Plan]:
 
 
 def _in_place_of(term: Term, bound: list[Term]) -> Plan:
-    indices = [index(i) for i in range(term.depth)]
-    parts = [term, *(part.scaled(-1).within(term.support) for part in bound)]
+    return _term_by_term([term, *(part.scaled(-1).within(term.support) for part in bound)])
+
+
+def _term_by_term(parts: list[Term]) -> Plan:
+    indices = [index(i) for i in range(parts[0].depth)]
     return [step("fibres", parts=[(part, indices) for part in parts])]
 
 
@@ -86,19 +107,19 @@ def _edges(limits: Iterable[Polynomial]) -> Iterator[Edge]:
 
 def _with_index(term: Term, edge: Edge, goal: TermGoal) -> Iterator[list[Term]]:
     """The sum with a parameter at its edge: in its weight, or in what divides a closed term."""
-    name, domain = edge.name, goal.domain
+    name, form, domain = edge.name, edge.form, goal.domain
     if name in term.poly.degrees:
         yield _times_value(replace(term, poly=ONE), term.poly, edge, domain)
-    if edge.form and name in Term(powers=term.powers).names:
-        powers = Term(powers=term.powers).substitute({name: edge.form}).powers
+    if form and name in Term(powers=term.powers).names:
+        powers = Term(powers=term.powers).substitute({name: form}).powers
         yield [replace(term, powers=powers)]
     for closed in (other for other in goal.terms if not other.depth):
         if (divisor := _divisor(closed, name)).degree:
             for reciprocal in inverse(divisor, domain, term.support):
                 yield _times_value(term.times(reciprocal), divisor, edge, domain)
-        for base, exponent in closed.powers if edge.form else ():
-            if name in exponent.names:
-                gap = exponent - exponent.substitute({name: edge.form})
+        for base, exponent in closed.powers:
+            if form and name in exponent.names:
+                gap = exponent - exponent.substitute({name: form})
                 yield [term.times(Term(powers=((base, gap),)))]
 
 
