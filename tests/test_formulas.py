@@ -31,7 +31,7 @@ def test_numbers_give_fractions():
 
 def test_symbols_give_expressions():
     own = sp.Symbol("n")
-    assert eb.C(own, 2).free_symbols == {own}
+    assert eb.C(own, 2).free_symbols == eb.C(own, "n - 1").free_symbols == {own}
     assert eb.H(L, ell, m, 0.5).subs({L: 4, ell: 2, m: 1}) == sp.Rational(1, 2)
     assert eb.C("L - 1", ell) == eb.C(L - 1, ell)
 
@@ -46,6 +46,8 @@ def test_evaluate_matches_names():
     assert eb.evaluate("1 <= n < 3", n=2) is True
     with pytest.raises(InputError, match="no value is given for L, m"):
         eb.evaluate(eb.C(L, ell) * m, ell=1)
+    with pytest.raises(InputError, match="two values"):
+        eb.evaluate("m1", m1=1, m_1=2)
     with pytest.raises(UndefinedError):
         eb.evaluate("0/n", n=0)
 

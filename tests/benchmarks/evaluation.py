@@ -1,9 +1,12 @@
-"""`eb.evaluate` on derived formulas at L = 200, against stock SymPy's `Sum(...).doit()`.
+"""Deriving a formula, and `eb.evaluate` on it at L = 200 against stock SymPy's `Sum(...).doit()`.
 
 Run as `python -m tests.benchmarks.evaluation`. SymPy gets the same formula in its own `binomial`
 and `Sum`. Our first call on a formula also reads and compiles it; a later one does not.
+A second table has the time of each derivation, and of its LaTeX, as a share of `import sympy`.
 """
 
+import subprocess
+import sys
 import time
 from fractions import Fraction
 from statistics import geometric_mean
@@ -24,6 +27,13 @@ CASES = [
     ("unit-neighborhood", "pessimistic", {"m": 40, "D": 40}),
     ("unit-neighborhood", "randomized", {"m": 40, "D": 40}),
     ("pair", "pessimistic", {"m0": 20, "m1": 10, "m2": 12}),
+]
+DERIVED = [
+    *map(eb.family, ["pair", "unimodal-chain", "unit-neighborhood", "ball"]),
+    eb.family("chain-bundle", h=3),
+    eb.family("monotone-net", h=2, layers="n"),
+    eb.family("unimodal-net", h=4),
+    eb.Family("errors(m), chain(t, D, copies=2), free(v, r)", "sum(t) + v <= n"),
 ]
 
 
@@ -91,12 +101,38 @@ def row(name, method, parameters):
     return [name, method, *times, round(seconds / first), round(seconds / later)]
 
 
+def seconds_of(call, *arguments):
+    start = time.process_time()
+    call(*arguments)
+    return time.process_time() - start
+
+
+def import_seconds():
+    program = "import time; t = time.process_time(); import sympy; print(time.process_time() - t)"
+    return float(subprocess.check_output([sys.executable, "-c", program]))
+
+
+def derivation_row(family, method, unit):
+    trees = eb.overfitting(family, method=method).trees
+    times = [seconds_of(derive) for derive in (trees.Q, trees.P, trees.eof)]
+    times.append(seconds_of(eb.latex, trees.Q()))
+    return [str(family), method, *(round(t / unit, 2) for t in times)]
+
+
+def derivations():
+    unit = import_seconds()
+    rows = [derivation_row(f, m, unit) for f in DERIVED for m in ("pessimistic", "randomized")]
+    return Table(["family", "method", "Q", "P", "EOF", "LaTeX"], rows)
+
+
 def main():
+    derived = derivations()  # first, while nothing is cached
     rows = [row(*case) for case in CASES]
     columns = ["family", "method", "first ms", "later ms", "SymPy ms", "first ratio", "later ratio"]
     print(Table(columns, rows).render(digits=5), end="")
     first, later = (geometric_mean(r[place] for r in rows) for place in (-2, -1))
     print(f"geometric mean of the ratios: {first:.0f} on a first call, {later:.0f} on a later one")
+    print(f"\n{derived}")
 
 
 if __name__ == "__main__":

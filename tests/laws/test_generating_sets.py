@@ -5,7 +5,7 @@ import pytest
 
 import exactbounds as eb
 from exactbounds.claims import tree
-from exactbounds.errors import InputError
+from exactbounds.errors import InputError, LimitError
 from exactbounds.laws.generating.reduction import Reduction
 from tests.cases import oracle
 
@@ -103,18 +103,41 @@ def test_the_wrong_end_of_a_free_block_is_not_proved():
     assert sets.hypothesis(seconds=120).status != "proved"
 
 
+def test_a_threshold_named_like_an_index_is_not_captured():
+    sets, at = system("monotone-chain"), {"L": 8, "ell": 4, "m": 1, "D": 3}
+    assert eb.evaluate(sets.Q("d"), **at, d="1/2") == eb.evaluate(sets.Q("1/2"), **at)
+
+
 @pytest.mark.parametrize(
-    ("errors", "when", "message"),
+    ("errors", "when", "indices", "message"),
     [
-        ("v[1]", "1", "unknown block"),
-        ("", "train(t[q])", "q is neither"),
-        ("t[1], t[2]", "1", "one range"),
-        ("", "train(t[1..])", "expected"),
+        ("v[1]", "1", {}, "unknown block"),
+        ("", "train(t[q])", {}, "q is neither"),
+        ("", "t", {}, "t is neither"),
+        ("", "1", {"d": "0..e", "e": "0..D"}, "e is neither"),
+        ("", "1", {"eps": "0..D"}, "eps already has a meaning"),
+        ("", "Sum(train(t[1]), (t, 1, D))", {}, "t names a block"),
+        ("", "Sum(train(t[i]), (i, 1, control(t[1])))", {}, "an event cannot stand"),
+        ("t[1], t[2]", "1", {}, "one range"),
+        ("", "train(t[1..])", {}, "expected"),
     ],
 )
-def test_bad_rules(errors, when, message):
+def test_bad_rules(errors, when, indices, message):
     with pytest.raises(InputError, match=message):
-        eb.generating_sets(eb.family("monotone-chain")).add(errors, when)
+        eb.generating_sets(eb.family("monotone-chain")).add(errors, when, **indices)
+
+
+@pytest.mark.parametrize(("given", "message"), [("D + 1", "comparison"), ("D > L", "no points")])
+def test_bad_hypotheses(given, message):
+    with pytest.raises(InputError, match=message):
+        eb.generating_sets(eb.family("monotone-chain"), given=given)
+
+
+def test_a_rule_with_endless_instances_is_refused():
+    sets = eb.generating_sets(eb.family("monotone-chain"))
+    sets.add("", "0", d="0..10**9")
+    with pytest.raises(LimitError, match="instances"):
+        sets.identity()
 
 
 def random_columns(rng, L):
@@ -139,6 +162,23 @@ def test_a_found_system_gives_the_enumerated_law(method):
         sets.terms.pop(rng.randrange(len(sets.terms)))
         assert sets.hypothesis().status == sets.identity().status == "refuted"
     assert simple == {True, False}
+
+
+@pytest.mark.parametrize("method", oracle.METHODS)
+def test_a_system_of_many_terms_is_checked_on_every_split(method):
+    rng = random.Random(method)
+    columns = ["".join(rng.choices("01", [2, 1], k=15)) for _ in range(12)]
+    sets = eb.find_generating_sets(eb.ErrorMatrix.from_columns(columns), 7, method)
+    assert len(sets.terms) > 300
+    assert sets.hypothesis().status == sets.identity().status == "checked"
+    sets.terms.append(rng.choice(sets.terms))
+    assert sets.hypothesis().status == sets.identity().status == "refuted"
+
+
+def test_a_row_or_a_column_may_stand_alone():
+    sets = eb.generating_sets(eb.family("monotone-chain", L=14, m=0, D=12), 1)
+    sets.add("12", train=13, control="10")
+    assert sets.terms[0][:3] == ((12,), (13,), (10,))
 
 
 def test_hypothesis_4_1_is_decided_as_it_is_defined():

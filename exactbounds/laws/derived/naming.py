@@ -80,7 +80,7 @@ class Naming:
     @cached_property
     def tally(self) -> list[Term]:
         """The tally of the splits that choose the named algorithm."""
-        return joint_tally([self._named(group) for group in self._groups])
+        return joint_tally([self._named(group) for group in self._groups], self.context)
 
     @cached_property
     def raw(self) -> list[Term]:

@@ -218,7 +218,8 @@ class Structure:
         return found
 
     def _product(self, factors: Iterable[Factor], below: Polynomial | None = None) -> list[Term]:
-        return joint_tally([each for factor in factors for each in self._tallies(factor, below)])
+        tallies = [each for factor in factors for each in self._tallies(factor, below)]
+        return joint_tally(tallies, self.context)
 
     def _tallies(self, factor: Factor, below: Polynomial | None) -> list[Sequence[Term]]:
         """One tally for all the copies if their sum collapses, else one for each."""

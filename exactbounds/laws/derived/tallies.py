@@ -11,13 +11,12 @@ training errors out of `errors`. The other objects are still free to go anywhere
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
-from math import prod
 from typing import NamedTuple
 
 from exactbounds.errors import LimitError
 from exactbounds.laws.derived.axes import Part
 from exactbounds.prover.rewriting.atoms import indicator, power
+from exactbounds.prover.rewriting.emptiness import is_empty
 from exactbounds.prover.rewriting.polynomials import ONE, ZERO, Polynomial, symbol
 from exactbounds.prover.rewriting.rows import Rows
 from exactbounds.prover.rewriting.simplifying import depth
@@ -84,10 +83,13 @@ def weight(part: Part) -> Term:
     return term * marked(used=(value + more) * part.step)
 
 
-def joint_tally(tallies: Sequence[Sequence[Term]]) -> list[Term]:
-    """The tally of independent axes."""
+def joint_tally(tallies: Sequence[Sequence[Term]], context: Rows) -> list[Term]:
+    """The tally of independent axes, without the products of terms whose guards contradict."""
     if sum(map(depth, tallies)) > MAX_NESTED_SUMS:
         raise LimitError(f"the formula would have more than {MAX_NESTED_SUMS} nested sums")
-    if prod(map(len, tallies)) > MAX_TERMS:
-        raise LimitError(f"the formula would have more than {MAX_TERMS:,} terms")
-    return reduce(product, tallies, [marked()])
+    joint = [marked()]
+    for tally in tallies:
+        if len(joint) * len(tally) > MAX_TERMS:
+            raise LimitError(f"the formula would have more than {MAX_TERMS:,} terms")
+        joint = [term for term in product(joint, tally) if not is_empty(context + term.guards)]
+    return joint

@@ -122,6 +122,11 @@ def test_a_neighbour_is_named_by_its_error(method):
         assert found == [chosen[column] for column in range(D + 1)]
 
 
+def test_the_randomized_P_grows_with_the_copies_and_not_with_their_cases():
+    few, many = (len(str(formulas("unimodal-net", "randomized", h=h).P())) for h in (4, 8))
+    assert many < 2.5 * few
+
+
 def test_many_copies_agree_with_the_numeric_law():
     point = {"L": 60, "m": 5, "D": 2, "h": 12}
     for name in WITH_COPIES[:2]:

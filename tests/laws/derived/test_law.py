@@ -13,7 +13,7 @@ import exactbounds as eb
 from exactbounds.errors import InputError, LimitError, UnfinishedError
 from exactbounds.laws.derived import DerivedLaw, Formulas
 from exactbounds.symbols import D, L, ell, eps, m
-from tests.laws.derived.agreement import METHODS, check_random_points
+from tests.laws.derived.agreement import METHODS, check_random_points, in_domain
 
 POINT = {"L": 9, "m": 2, "D": 3}
 
@@ -88,6 +88,30 @@ def test_the_domain_is_a_hypothesis_for_the_prover():
 def test_the_domain_says_when_the_family_has_a_member():
     own = eb.Family("errors(m), free(t, r)", where="t == rho")
     assert str(Formulas(own).domain[-1]) == "0 <= rho <= r"
+
+
+@pytest.mark.parametrize(
+    ("family", "ell", "inside", "outside"),
+    [
+        (eb.family("single", m=0), "L/2", {"L": 6}, {"L": 7}),
+        (eb.family("monotone-chain", L=9, m=0, D="n/2"), 3, {"n": 4}, {"n": 5}),
+        (eb.Family("chain(t, 1, copies=h)", "t[3] <= 1").at(L=9), 3, {"h": 3}, {"h": 2}),
+        (eb.Family("chain(t, 1, copies=2)", "t[j] <= n - j").at(L=9), 3, {"n": 2}, {"n": 1}),
+    ],
+)
+def test_the_domain_ends_where_the_family_does(family, ell, inside, outside):
+    law = Formulas(family, ell, "optimistic")
+    assert in_domain(law, inside) and not in_domain(law, outside)
+
+
+def test_halves_have_the_threshold_of_the_papers():
+    halves = Formulas(eb.family("single", L="2*ell"))
+    assert str(halves.Q()) == "H(2*ell, ell, m, (m - eps*ell)/2)"
+
+
+def test_eps_cannot_be_named_like_an_index():
+    with pytest.raises(InputError, match="t has a meaning"):
+        eb.overfitting(eb.family("monotone-chain")).contribution("t")
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -181,6 +205,8 @@ def test_exact_values_converge_to_the_limit(name, method, parameters):
     [
         (eb.family("monotone-chain", L=10), None, InputError, "left as symbols"),
         (eb.family("monotone-chain"), 1, InputError, "0 < ell/L < 1"),
+        (eb.family("monotone-chain"), "sqrt(2)", InputError, "0 < ell/L < 1"),
+        (eb.family("monotone-chain"), "d", InputError, "d is taken"),
         (eb.family("ball"), None, UnfinishedError, "grows with L"),
     ],
 )

@@ -1,11 +1,8 @@
 """The theorem of a family, in Python and from the command line."""
 
-import json
-
 import pytest
 
 import exactbounds as eb
-from exactbounds.cli.main import main
 from exactbounds.laws.derived import Formulas
 from tests.typesetting import compile_document, compile_latex
 
@@ -49,35 +46,36 @@ def test_the_theorem_compiles_and_fits_the_page(family, method, style, tmp_path)
     assert "Overfull" not in compile_latex(source, tmp_path)
 
 
-def run(capsys, *words):
-    code = main(["derive", *words, "--seconds", str(PATIENCE)])
-    return code, *capsys.readouterr()
+def test_three_randomized_chains_add_up_to_one():
+    theorem = eb.overfitting(eb.family("monotone-net", h=3), method="randomized").theorem(PATIENCE)
+    assert set(statuses(theorem).values()) == {"proved"}
 
 
-def test_json_holds_claim_text_and_certificates(capsys):
-    code, out, _ = run(capsys, "monotone-chain", "m=1", "k=2", "eps=1/2", "--json")
-    data = json.loads(out)
-    assert code == 0
-    assert eb.evaluate(data["Q"], L=4, D=1) == eb.evaluate("1/2")
-    assert eb.replay(data["verdicts"]["total"]["certificate"])
+def test_json_holds_claim_text_and_certificates(cli):
+    done = cli(f"derive monotone-chain m=1 k=2 eps=1/2 --json --seconds {PATIENCE}")
+    assert done.code == 0
+    assert eb.evaluate(done.json["Q"], L=4, D=1) == eb.evaluate("1/2")
+    assert eb.replay(done.json["verdicts"]["total"]["certificate"])
 
 
-def test_a_whole_document(capsys, tmp_path):
-    code, out, _ = run(capsys, "--blocks", "errors(m), chain(t, D)", "--document")
-    assert code == 0
-    compile_document(out, tmp_path)
+def test_a_whole_document(cli, tmp_path):
+    done = cli(f"derive --blocks 'errors(m), chain(t, D)' --document --seconds {PATIENCE}")
+    assert done.code == 0
+    compile_document(done.out, tmp_path)
 
 
 @pytest.mark.parametrize(
     ("words", "code", "message"),
     [
-        (["monotone-chian"], 2, "did you mean 'monotone-chain'"),
-        (["single", "ell=2", "k=2"], 2, "not both"),
-        (["single", "--method", "best"], 2, "unknown method"),
-        (["--blocks", "chain(t, D), chain(u, D)", "--where", "t + u == D"], 3, "not closed"),
+        ("monotone-chian", 2, "did you mean 'monotone-chain'"),
+        ("single ell=2 k=2", 2, "not both"),
+        ("single k=ell", 2, "give L='ell + ell'"),
+        ("single --method best", 2, "unknown method"),
+        ("single --seconds soon", 2, "seconds must be a number"),
+        ("--blocks 'chain(t, D), chain(u, D)' --where 't + u == D'", 3, "not closed"),
     ],
 )
-def test_refusals_are_one_line(capsys, words, code, message):
-    found, out, err = run(capsys, *words)
+def test_refusals_are_one_line(cli, words, code, message):
+    found, out, err = cli(f"derive {words}")
     assert (found, out, err.count("\n")) == (code, "", 1)
     assert message in err

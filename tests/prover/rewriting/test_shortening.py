@@ -5,10 +5,13 @@ from itertools import product
 
 import pytest
 
-from exactbounds.claims import tree
+from exactbounds.claims import linear, tree
+from exactbounds.claims.affine import Affine
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.text import parse
 from exactbounds.errors import UndefinedError
+from exactbounds.prover.rewriting.atoms import polynomial
+from exactbounds.prover.rewriting.emptiness import is_empty
 from exactbounds.prover.rewriting.shortening import shorten
 
 
@@ -47,6 +50,23 @@ def test_textbook_sums(text, given, expected):
 )
 def test_what_cannot_be_shortened_comes_back(text):
     assert shortened(text) == str(parse(text))
+
+
+def test_leaving_out_one_sided_rows_changes_no_answer():
+    rng, answers = random.Random(3), set()
+    for _ in range(300):
+        forms = [
+            Affine.build({name: rng.choice([0, 0, 1, -1, 2]) for name in "abc"}, rng.randint(-3, 2))
+            for _ in range(rng.randint(2, 6))
+        ]
+        answers.add(found := is_empty(polynomial(form.tree()) for form in forms))
+        assert found == linear.is_empty(forms)
+    assert answers == {True, False}
+
+
+def test_one_text_is_two_atoms_if_its_letter_may_be_a_fraction():
+    bracket = parse("Iverson(n <= 3)")
+    assert polynomial(bracket) != polynomial(bracket, frozenset("n"))
 
 
 def random_sum(rng):
