@@ -14,6 +14,8 @@ from exactbounds.claims.tree import Iverson, Node, Num, Symbol, call, compare
 from exactbounds.errors import UnfinishedError
 from exactbounds.families.blocks import Block
 from exactbounds.families.model import Family
+from exactbounds.laws.derived.copies import compositions
+from exactbounds.prover.rewriting.atoms import polynomial
 
 _FEW_INDICES = 3
 
@@ -186,13 +188,11 @@ def _net(
         weight.append(call("C", chains, full))
         chains, spare, room = chains - full, spare - full * room, room - 1
         ups.append((chains, {name: 1}))
-    weight.append(_compositions(spare, chains, room + 1, Symbol(fresh("i"))))
+    weight.append(_compositions(spare, chains, room + 1))
     return Stretch([*ranges, steps], weight, values, ups)
 
 
-def _compositions(total: Node, parts: Node, choices: Node, i: Symbol) -> Node:
+def _compositions(total: Node, parts: Node, choices: Node) -> Node:
     """The ways to write `total` as a sum of so many parts, each from 0 to choices - 1."""
-    term = tree.number(-1) ** i * call("C", parts, i)
-    term *= call("C", total - i * choices + parts - 1, parts - 1)
     no_parts = Iverson(tree.all_of([compare(parts, "==", 0), compare(total, "==", 0)]))
-    return tree.Sum(term, i.name, Num(0), parts) + no_parts
+    return compositions(*map(polynomial, (total, parts, choices))).tree + no_parts

@@ -35,6 +35,13 @@ def test_any_number_of_chains_at_the_edges(name):
     assert_agrees(eb.family(name), points)
 
 
+@pytest.mark.parametrize("letter", ["a", "i"])
+def test_a_parameter_may_have_the_name_of_an_index(letter):
+    family = eb.Family(f"errors({letter}), chain(t, D, copies=h)")
+    assert_agrees(family, [({"L": 30, letter: 3, "D": 2, "h": 4}, 20)])
+    assert_agrees(eb.Family(f"chain(t, {letter}, copies=h)"), [({"L": 30, letter: 3, "h": 4}, 20)])
+
+
 def test_a_sparse_net():
     points = [({"L": 30, "m": 2, "D": 2, "h": 3, "step": step}, 20) for step in (1, 2, 3)]
     assert_agrees(eb.family("monotone-net", step="step", layers=4), points)

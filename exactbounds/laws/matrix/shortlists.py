@@ -5,8 +5,9 @@ shortlist of the best columns, and call the others outsiders. For every method
 
     Q' <= Q <= Q' + P[an outsider is chosen].
 
-An outsider that takes the place of a listed column has no more training errors and no fewer errors
-in all, so it overfits no less. And it is chosen only if it does not lose to one given rival.
+An outsider that takes the place of a listed column overfits no less: it has no more training errors
+and no fewer errors in all, or else it was chosen for the largest delta. And it is chosen only if it
+does not lose to one given rival.
 """
 
 from __future__ import annotations
