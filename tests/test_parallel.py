@@ -15,8 +15,9 @@ import pytest
 import exactbounds as eb
 from exactbounds import parallel
 from exactbounds.cli.main import main
+from exactbounds.deadline import Deadline, OutOfTimeError
 from exactbounds.errors import InputError, UnfinishedError
-from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, open_executor
+from exactbounds.parallel import map_parts, open_executor
 from tests import corpus
 from tests.laws.matrix.matrices import real
 

@@ -19,7 +19,8 @@ from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits, checked_level
 from exactbounds.exact.vc import worst_tail, worst_threshold
 from exactbounds.families.members import Members
-from exactbounds.families.model import Family, parameter_value
+from exactbounds.families.model import Family
+from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.counted.scale import scale_for
 from exactbounds.laws.law import Algorithm
 

@@ -17,7 +17,8 @@ from exactbounds.bounds.terms import Term
 from exactbounds.errors import LimitError
 from exactbounds.exact.binomials import binomial
 from exactbounds.families.blocks import NumericBlock
-from exactbounds.families.members import Level, Members
+from exactbounds.families.graph import Level
+from exactbounds.families.members import Members
 
 MAX_STEPS = 20_000_000
 

@@ -16,7 +16,8 @@ from exactbounds.claims.tidying import tidy
 from exactbounds.cli.arguments import add_family_options, chosen_family, split_words
 from exactbounds.cli.outcome import ExitCode, Outcome
 from exactbounds.errors import InputError
-from exactbounds.families.model import Family, parameter_value
+from exactbounds.families.model import Family
+from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.derived.formulas import Formulas
 from exactbounds.laws.derived.theorem import DEFAULT_SECONDS, theorem
 from exactbounds.printing.escaping import document

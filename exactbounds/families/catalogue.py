@@ -7,7 +7,8 @@ from typing import NamedTuple
 from exactbounds.claims import tree
 from exactbounds.errors import unknown_name
 from exactbounds.families.description import Description, described
-from exactbounds.families.model import Family, matched_values
+from exactbounds.families.model import Family
+from exactbounds.families.parameters import matched_values
 
 
 class Entry(NamedTuple):

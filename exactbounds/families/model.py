@@ -9,27 +9,22 @@ from typing import TYPE_CHECKING, cast
 
 from exactbounds.claims import tree
 from exactbounds.claims.affine import linear_part
-from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.linear import is_empty
-from exactbounds.claims.text import parse
 from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node
-from exactbounds.errors import InputError, LimitError, unknown_name
+from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.rationals import integer
 from exactbounds.families.blocks import Block
 from exactbounds.families.copies import Flat, written_out
 from exactbounds.families.description import Description, described
 from exactbounds.families.layout import members_of
 from exactbounds.families.members import Members
-from exactbounds.symbolic.coercion import as_tree
+from exactbounds.families.parameters import folded, matched_values, parameter_value, within_limit
 
 if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix
 
 MAX_MATRIX_CELLS = 50_000_000
-MAX_PARAMETER_DIGITS = 1000
-
-_TOO_LARGE = 10**MAX_PARAMETER_DIGITS
 
 
 class Family:
@@ -73,7 +68,7 @@ class Family:
         """The family with numbers, or other symbols, for some of its parameters."""
         given = matched_values(parameters, self.parameters, self.values)
         values = {
-            name: value if isinstance(value, int) else _folded(tree.substitute(value, given), name)
+            name: value if isinstance(value, int) else folded(tree.substitute(value, given), name)
             for name, value in self.values.items()
         }
         own = (*self.description.parameters, "layers")
@@ -85,7 +80,7 @@ class Family:
         numbers = {name: value for name, value in values.items() if isinstance(value, int)}
         self._hash = hash((self.name, frozenset(numbers.items())))
         self.is_numeric = numbers.keys() >= {*values, *description.parameters}
-        _within_limit(max(map(abs, numbers.values()), default=0))
+        within_limit(max(map(abs, numbers.values()), default=0))
         if numbers.get("layers", 0) < 0:
             raise InputError(f"need layers >= 0, but layers = {numbers['layers']}")
         if numbers.get("L", 1) < 1:
@@ -213,57 +208,3 @@ class Family:
     def _ordered_values(self) -> list[tuple[str, int | Node]]:
         names = (*self.description.parameters, "layers")
         return [(name, self.values[name]) for name in names if name in self.values]
-
-
-def matched_values(
-    parameters: Mapping[str, object], names: tuple[str, ...], fixed: Mapping[str, int | Node]
-) -> dict[str, int | Node]:
-    """A user's keyword arguments under the spelling of `names`; None means not given."""
-    values = {}
-    for name, value in parameters.items():
-        own = name if name in names else _own_name(name, names, fixed)
-        if own in values:
-            raise InputError(f"{own} is given twice")
-        if value is not None:
-            values[own] = value if type(value) is int else parameter_value(value, name)
-    return values
-
-
-def _own_name(name: str, names: tuple[str, ...], fixed: Mapping[str, int | Node]) -> str:
-    if name in fixed:
-        raise InputError(f"{name} is already {fixed[name]} in this family")
-    for own in (*names, "layers"):
-        if tree.name_key(own) == tree.name_key(name):
-            return own
-    if name in ("ell", "k", "eps"):
-        raise InputError(f"{name} belongs to the law, not to the family; see overfitting()")
-    raise unknown_name("parameter", name, (*names, "layers"))
-
-
-def parameter_value(value: object, name: str) -> int | Node:
-    """An integer, or a tree if the value has symbols in it."""
-    if isinstance(value, str):
-        try:
-            value = parse(value)
-        except InputError as error:
-            raise InputError(f"{name} must be an integer or a symbol, not {value!r}") from error
-    elif getattr(value, "free_symbols", None):
-        value = as_tree(value)
-    return _folded(value, name) if isinstance(value, Node) else integer(value, name)
-
-
-def _folded(node: Node, name: str) -> int | Node:
-    if tree.is_relation(node):
-        raise InputError(f"{name} must be an integer or a symbol, not {node}")
-    if tree.free_symbols(node):
-        return node
-    value = compiled(node)({})
-    if value != int(value):
-        raise InputError(f"{name} must be an integer, not {value}")
-    return _within_limit(int(value))
-
-
-def _within_limit(number: int) -> int:
-    if abs(number) >= _TOO_LARGE:
-        raise LimitError(f"a parameter is past the limit of {MAX_PARAMETER_DIGITS:,} digits")
-    return number

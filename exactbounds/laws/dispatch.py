@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from exactbounds.errors import InputError
 from exactbounds.exact.splits import Splits
-from exactbounds.families.model import Family, parameter_value
+from exactbounds.families.model import Family
+from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.counted.routes import route_of
 from exactbounds.laws.law import checked_method
 

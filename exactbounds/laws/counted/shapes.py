@@ -10,7 +10,8 @@ from math import gcd
 from exactbounds.claims.affine import Affine
 from exactbounds.families.blocks import NumericBlock
 from exactbounds.families.conditions import Condition, conjuncts, indices_in, joined
-from exactbounds.families.members import Edge, Members
+from exactbounds.families.graph import Edge
+from exactbounds.families.members import Members
 from exactbounds.laws.counted.forms import (
     Ball,
     Form,

@@ -9,7 +9,8 @@ from exactbounds.claims import tree
 from exactbounds.claims.ranges import IndexRange
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
-from exactbounds.families.model import Family, parameter_value
+from exactbounds.families.model import Family
+from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.derived.derivation import Derivation, derivation
 from exactbounds.laws.derived.probability import overfitted, reduced_share, share
 from exactbounds.laws.derived.tallies import Sample

@@ -14,6 +14,7 @@ import numpy as np
 from gmpy2 import mpq, mpz
 from numpy.typing import NDArray
 
+from exactbounds.deadline import Deadline, OutOfTimeError
 from exactbounds.errors import UnfinishedError
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.counter.columns import (
@@ -25,7 +26,7 @@ from exactbounds.laws.matrix.counter.columns import (
 )
 from exactbounds.laws.matrix.counter.native import MAX_BYTES
 from exactbounds.laws.matrix.tally import Exact, Parts, Tally
-from exactbounds.parallel import Deadline, OutOfTimeError, map_parts, or_threads
+from exactbounds.parallel import map_parts, or_threads
 
 _PARTS = 64
 _TALLY_PARTS = 12

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq, mpz
 
+from exactbounds.deadline import Deadline, OutOfTimeError
 from exactbounds.errors import InputError
 from exactbounds.exact.binomials import binomial
 from exactbounds.exact.rationals import Numeric, fraction, rational
@@ -30,7 +31,6 @@ from exactbounds.laws.matrix.routes import (
 from exactbounds.laws.matrix.shortlists import Shortlist, shortlists
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import in_one_part
-from exactbounds.parallel import Deadline, OutOfTimeError
 from exactbounds.printing.decimals import decimal
 from exactbounds.time_limit import checked_seconds
 

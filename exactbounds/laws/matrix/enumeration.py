@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from exactbounds.deadline import Deadline
 from exactbounds.laws.matrix.contest import Contest, packed
 from exactbounds.laws.matrix.tally import Tally, frequencies, shared, summed
 from exactbounds.matrices.error_matrix import Bits
-from exactbounds.parallel import Deadline, map_parts
+from exactbounds.parallel import map_parts
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

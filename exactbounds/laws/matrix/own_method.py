@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from exactbounds.deadline import Deadline, OutOfTimeError
 from exactbounds.errors import InputError, LimitError, UnfinishedError
 from exactbounds.exact.binomials import binomial_bits
 from exactbounds.exact.splits import Splits
@@ -18,7 +19,7 @@ from exactbounds.laws.law import Algorithm
 from exactbounds.laws.matrix.enumeration import Subsets
 from exactbounds.laws.matrix.outcomes import Outcome
 from exactbounds.matrices.error_matrix import Bits, ErrorMatrix, as_matrix
-from exactbounds.parallel import Deadline, OutOfTimeError, map_parts
+from exactbounds.parallel import map_parts
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

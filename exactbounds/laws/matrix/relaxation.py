@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from gmpy2 import mpq
 
+from exactbounds.deadline import Deadline
 from exactbounds.errors import InputError
 from exactbounds.exact.binomials import binomial_bits
 from exactbounds.exact.rationals import rational
@@ -18,7 +19,6 @@ from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.shortlists import UNLIKELY, WIDE, Shortlist, reach, shortlists
 from exactbounds.laws.matrix.spread import Spread
 from exactbounds.laws.matrix.tally import Parts, Tally, in_one_part
-from exactbounds.parallel import Deadline
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -7,12 +7,13 @@ from contextlib import suppress
 from math import inf
 from typing import TYPE_CHECKING
 
+from exactbounds.deadline import Deadline, OutOfTimeError
 from exactbounds.errors import UnfinishedError
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.enumeration import enumerate_all, enumeration_work
 from exactbounds.laws.matrix.row_pass import pass_over_rows
 from exactbounds.laws.matrix.tally import Tally
-from exactbounds.parallel import Deadline, OutOfTimeError, or_threads
+from exactbounds.parallel import or_threads
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

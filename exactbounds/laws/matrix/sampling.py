@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
+from exactbounds.deadline import Deadline
 from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.rationals import Numeric, fraction, integer, rational
 from exactbounds.laws.matrix.contest import Contest, Words, packed
@@ -18,7 +19,7 @@ from exactbounds.laws.matrix.outcomes import Outcome, OutcomeLaw
 from exactbounds.laws.matrix.own_method import OwnMethod
 from exactbounds.laws.matrix.tally import frequencies
 from exactbounds.matrices.error_matrix import Integers, as_matrix
-from exactbounds.parallel import Deadline, map_parts
+from exactbounds.parallel import map_parts
 from exactbounds.printing.decimals import decimal
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from math import comb, inf
 import pytest
 from gmpy2 import mpq
 
+from exactbounds.deadline import Deadline
 from exactbounds.laws.matrix.census import Census
 from exactbounds.laws.matrix.enumeration import Subsets, enumerate_all
 from exactbounds.laws.matrix.row_pass import pass_over_rows
 from exactbounds.laws.matrix.spread import Spread
-from exactbounds.parallel import Deadline
 from tests.laws.matrix.matrices import METHODS, contest_of, random_columns, small_cases, solve
 
 ROUTES = {

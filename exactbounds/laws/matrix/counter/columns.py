@@ -13,6 +13,7 @@ import numpy as np
 from gmpy2 import mpq, prev_prime
 from numpy.typing import NDArray
 
+from exactbounds.deadline import Deadline, OutOfTimeError
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.matrix.contest import Contest
 from exactbounds.laws.matrix.counter.native import announcing_compilation
@@ -21,7 +22,6 @@ from exactbounds.laws.matrix.counter.search import write_plan
 from exactbounds.laws.matrix.counter.systems import WORDS
 from exactbounds.laws.matrix.tally import Exact
 from exactbounds.matrices.error_matrix import ErrorMatrix, Floats
-from exactbounds.parallel import Deadline, OutOfTimeError
 
 NANOSECONDS_PER_RIVAL = 100
 

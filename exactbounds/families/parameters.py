@@ -1,0 +1,71 @@
+"""A user's values for the parameters of a family: integers, or trees with symbols."""
+
+from collections.abc import Mapping
+
+from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
+from exactbounds.claims.text import parse
+from exactbounds.claims.tree import Node
+from exactbounds.errors import InputError, LimitError, unknown_name
+from exactbounds.exact.rationals import integer
+from exactbounds.symbolic.coercion import as_tree
+
+MAX_PARAMETER_DIGITS = 1000
+
+_TOO_LARGE = 10**MAX_PARAMETER_DIGITS
+
+
+def matched_values(
+    parameters: Mapping[str, object], names: tuple[str, ...], fixed: Mapping[str, int | Node]
+) -> dict[str, int | Node]:
+    """A user's keyword arguments under the spelling of `names`; None means not given."""
+    values = {}
+    for name, value in parameters.items():
+        own = name if name in names else _own_name(name, names, fixed)
+        if own in values:
+            raise InputError(f"{own} is given twice")
+        if value is not None:
+            values[own] = value if type(value) is int else parameter_value(value, name)
+    return values
+
+
+def _own_name(name: str, names: tuple[str, ...], fixed: Mapping[str, int | Node]) -> str:
+    if name in fixed:
+        raise InputError(f"{name} is already {fixed[name]} in this family")
+    for own in (*names, "layers"):
+        if tree.name_key(own) == tree.name_key(name):
+            return own
+    if name in ("ell", "k", "eps"):
+        raise InputError(f"{name} belongs to the law, not to the family; see overfitting()")
+    raise unknown_name("parameter", name, (*names, "layers"))
+
+
+def parameter_value(value: object, name: str) -> int | Node:
+    """An integer, or a tree if the value has symbols in it."""
+    if isinstance(value, str):
+        try:
+            value = parse(value)
+        except InputError as error:
+            raise InputError(f"{name} must be an integer or a symbol, not {value!r}") from error
+    elif getattr(value, "free_symbols", None):
+        value = as_tree(value)
+    return folded(value, name) if isinstance(value, Node) else integer(value, name)
+
+
+def folded(node: Node, name: str) -> int | Node:
+    """The tree, or its value if it has no symbols."""
+    if tree.is_relation(node):
+        raise InputError(f"{name} must be an integer or a symbol, not {node}")
+    if tree.free_symbols(node):
+        return node
+    value = compiled(node)({})
+    if value != int(value):
+        raise InputError(f"{name} must be an integer, not {value}")
+    return within_limit(int(value))
+
+
+def within_limit(number: int) -> int:
+    """The number, unless it is too long for a parameter."""
+    if abs(number) >= _TOO_LARGE:
+        raise LimitError(f"a parameter is past the limit of {MAX_PARAMETER_DIGITS:,} digits")
+    return number
