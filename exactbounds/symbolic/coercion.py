@@ -56,7 +56,7 @@ def as_quantity(value: object, name: str) -> Node:
     """
     node = as_tree(value)
     if is_relation(node):
-        raise InputError(f"{name} must be a number or an expression, not {node}")
+        raise InputError(f"{name} must be a number or an expression, not a relation: {node}")
     if not free_symbols(node):
         compiled(node)({})  # refuses one with no value, such as 1/0
     return node

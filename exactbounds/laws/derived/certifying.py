@@ -35,8 +35,7 @@ def raw_count(formulas: Formulas, quantity: str) -> Node:
         case "P":
             return share(work.members.raw, work.members.sample)
         case "Q":
-            eps = tree.Symbol("eps")
-            terms = [t.scaled(event(t.marks[0], t.marks[1], eps, work.sample)) for t in work.raw]
+            terms = [t.scaled(event(t.marks[0], t.marks[1], work.sample)) for t in work.raw]
         case "joint":
             terms = work.at_cell(*formulas.cell_letters, raw=True)
         case "extra_errors":

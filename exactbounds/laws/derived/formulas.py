@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactbounds.claims import tree
+from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.ranges import IndexRange
+from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family
@@ -53,7 +55,7 @@ class Formulas:
 
     def Q(self, eps: object = None) -> Node:
         """P[delta >= eps], for any rational eps."""
-        return _overfitting(self.derivation.cells, _level(eps), self.derivation.sample)
+        return _overfitting(self.derivation.cells, self.derivation.sample, _level(eps))
 
     def joint(self) -> Node:
         """The probability of `train` training errors and `control` control errors."""
@@ -94,7 +96,7 @@ class Formulas:
             raise InputError(f"{min(clash)} has a meaning of its own here; use another letter")
         terms = self.derivation.placed(classes.tally, with_fixed_errors=True)
         terms = simplified(terms, classes.context, hidden_sums=bool(self.derivation.fixed))
-        return _overfitting(terms, level, classes.sample)
+        return _overfitting(terms, classes.sample, level)
 
     def eof(self) -> Node:
         """The mean overfitting, E delta."""
@@ -116,8 +118,23 @@ class Formulas:
         return tree.fresh_name(wanted, self.parameters)
 
 
-def _overfitting(terms: Iterable[Term], eps: Node, sample: Sample) -> Node:
-    return share((overfitted(term, eps, sample) for term in terms), sample)
+def _overfitting(terms: Iterable[Term], sample: Sample, eps: Node) -> Node:
+    """The formula is derived in the symbol eps, so that what is proved of it holds at any value."""
+    general = share((overfitted(term, sample) for term in terms), sample)
+    if tree.free_symbols(eps) or not compiled(eps).is_exact:
+        return tree.substitute(general, {"eps": eps})
+    numbers = {
+        part: tree.number(compiled(tree.substitute(part, {"eps": eps}))({}))
+        for part in tree.walk(general)
+        if _is_plain(part) and tree.free_symbols(part) == {"eps"}
+    }
+    return tidy(tree.replaced(general, numbers))
+
+
+def _is_plain(node: Node) -> bool:
+    """Whether a tree is a number that takes only arithmetic and comparisons."""
+    has_function = any(isinstance(part, tree.Call | tree.Fold) for part in tree.walk(node))
+    return not (has_function or tree.is_relation(node))
 
 
 def _level(eps: object) -> Node:

@@ -10,10 +10,9 @@ from math import lcm, prod
 from operator import and_, or_
 
 from exactbounds.claims import tree
-from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
 from exactbounds.laws.derived.tallies import Sample
-from exactbounds.prover.rewriting.atoms import opaque, polynomial
+from exactbounds.prover.rewriting.atoms import opaque
 from exactbounds.prover.rewriting.emptiness import implies
 from exactbounds.prover.rewriting.normal import collected
 from exactbounds.prover.rewriting.polynomials import (
@@ -29,50 +28,46 @@ from exactbounds.prover.rewriting.tails import folded
 from exactbounds.prover.rewriting.terms import Binomial, Term
 from exactbounds.prover.rewriting.writing import written
 
+_EPS = tree.Symbol("eps")
 _LARGEST_SHIFT = 4
 
 
-def threshold(errors: Polynomial, eps: Node, sample: Sample) -> Node:
+def threshold(errors: Polynomial, sample: Sample) -> Node:
     """ell/L (errors - eps k): with at most this many training errors, delta >= eps."""
-    margin = eps * (sample.L - sample.ell).tree
-    if not (known := polynomial(margin)).variables:
-        excess = (errors - known).tree
-    else:
-        excess = errors.tree - margin if errors else -margin
+    margin = _EPS * (sample.L - sample.ell).tree
+    excess = errors.tree - margin if errors else -margin
     ratio = sample.ell.content / sample.L.content
     if sample.L * ratio != sample.ell:
         return sample.ell.tree / sample.L.tree * excess
     return (excess if ratio.numerator == 1 else ratio.numerator * excess) / ratio.denominator
 
 
-def event(train: Polynomial, errors: Polynomial, eps: Node, sample: Sample) -> Polynomial:
+def event(train: Polynomial, errors: Polynomial, sample: Sample) -> Polynomial:
     """[delta >= eps] for an algorithm with these training errors and errors in all."""
     k = sample.L - sample.ell
     if not train and errors in (ZERO, k):
-        holds = tree.compare(eps, "<=", int(errors == k))
+        holds = tree.compare(_EPS, "<=", int(errors == k))
     elif not train:
-        holds = tree.compare(eps * k.tree, "<=", errors.tree)
+        holds = tree.compare(_EPS * k.tree, "<=", errors.tree)
     elif errors - train == k:
-        holds = tree.compare(errors.tree, "<=", sample.L.tree - eps * sample.ell.tree)
+        holds = tree.compare(errors.tree, "<=", sample.L.tree - _EPS * sample.ell.tree)
     else:
-        holds = tree.compare(train.tree, "<=", threshold(errors, eps, sample))
-    if not tree.free_symbols(holds):
-        return constant(int(compiled(holds)({})))
+        holds = tree.compare(train.tree, "<=", threshold(errors, sample))
     return opaque(tree.Iverson(holds), "count")
 
 
-def overfitted(term: Term, eps: Node, sample: Sample) -> Term:
+def overfitted(term: Term, sample: Sample) -> Term:
     """The part of a term, marked (train, errors), in which delta >= eps; with H where possible."""
     train, errors = term.marks
-    limit, alternatives = threshold(errors, eps, sample), _alternatives(train)
-    for conditions in ([train], alternatives):
+    limit, alternatives = threshold(errors, sample), _alternatives(train)
+    for conditions in ([train], alternatives):  # Max(a, b) <= z is a <= z and b <= z
         for value in conditions:
-            others = (event(other, errors, eps, sample) for other in conditions if other != value)
+            others = (event(other, errors, sample) for other in conditions if other != value)
             rest = term.scaled(prod(others, start=ONE))
             if (tail := folded(rest, value, limit, sample.context)) is not None:
                 return tail
     conditions = [train] if term.variables else alternatives
-    return term.scaled(prod((event(value, errors, eps, sample) for value in conditions), start=ONE))
+    return term.scaled(prod((event(value, errors, sample) for value in conditions), start=ONE))
 
 
 def _alternatives(value: Polynomial) -> list[Polynomial]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import filterfalse, islice, takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 from exactbounds.claims import tree
@@ -49,8 +49,8 @@ class FamilySets:
         self.domain = (sizes, *family.domain, *as_trees(given))
         self._known = frozenset({*family.parameters, "ell"})
         require_known(self.domain, self._known)
-        for hypothesis in filterfalse(tree.is_relation, self.domain):
-            raise InputError(f"given needs a comparison such as D >= 1, not {hypothesis}")
+        if others := [each for each in self.domain if not tree.is_relation(each)]:
+            raise InputError(f"given needs a comparison such as D >= 1, not {others[0]}")
         if is_empty(linear_part(self.domain)):
             raise InputError(f"the domain has no points: {', '.join(map(str, self.domain))}")
         self.rules: list[Rule] = []

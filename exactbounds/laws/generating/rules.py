@@ -88,8 +88,8 @@ def read_rule(
 
 def require_known(nodes: Sequence[Node], known: Set[str]) -> None:
     """Refuse an event, or a symbol that is not known, in trees that stand for plain numbers."""
-    for event in (part for node in nodes for part in tree.walk(node) if is_event(part)):
-        raise InputError(f"an event cannot stand in a position, a count or a limit: {event}")
+    if events := [part for node in nodes for part in tree.walk(node) if is_event(part)]:
+        raise InputError(f"an event cannot stand in a position, a count or a limit: {events[0]}")
     if strangers := tree.free_symbols(*nodes) - known:
         raise InputError(f"{min(strangers)} is neither a parameter of the family nor an index")
 

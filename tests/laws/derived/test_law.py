@@ -104,6 +104,14 @@ def test_the_domain_ends_where_the_family_does(family, ell, inside, outside):
     assert in_domain(law, inside) and not in_domain(law, outside)
 
 
+@pytest.mark.parametrize("value", ["0", "1", "-1/3", "1/7", "d", "eps/2"])
+@pytest.mark.parametrize("name", ["monotone-chain", "unit-neighborhood"])
+def test_Q_at_a_value_is_an_instance_of_Q(name, value):
+    law, at = Formulas(eb.family(name, L=9, m=2, D=4), 5), {"d": "1/4", "eps": "1/3"}
+    expected = eb.overfitting(law.family, 5).Q(eb.evaluate(value, **at))
+    assert eb.evaluate(law.Q(value), **at) == expected
+
+
 def test_halves_have_the_threshold_of_the_papers():
     halves = Formulas(eb.family("single", L="2*ell"))
     assert str(halves.Q()) == "H(2*ell, ell, m, (m - eps*ell)/2)"
