@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from math import factorial
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactbounds.claims.affine import Affine
 from exactbounds.claims.linear import tight
@@ -60,10 +59,10 @@ def _evaluate_one(term: Term) -> Term | None:
         if not a.terms and a.constant <= _LARGEST_FACTORIAL:
             if a.constant < 0:
                 return Term(ZERO)
+            value = fmpq(fmpz.fac_ui(a.constant))
             if a in term.f:
-                return replace(term, poly=term.poly * factorial(a.constant), f=without(term.f, a))
-            poly = term.poly * fmpq(1, factorial(a.constant))
-            return replace(term, poly=poly, g=without(term.g, a))
+                return replace(term, poly=term.poly * value, f=without(term.f, a))
+            return replace(term, poly=term.poly * (1 / value), g=without(term.g, a))
     return None
 
 

@@ -69,7 +69,7 @@ def by_dropping(goal: TermGoal) -> Iterator[Plan]:
 
 def by_completing(goal: TermGoal) -> Iterator[Plan]:
     """Bound a part of a sum by the whole: write it as the whole minus the rest, and drop that."""
-    for plan in _ways_to_complete(goal) if goal.relation != "==" else ():
+    for plan in completions(goal) if goal.relation != "==" else ():
         after = outcome(goal, plan)
         if after is not None and weight(after).depth < weight(goal).depth:
             yield plan
@@ -79,12 +79,11 @@ def by_completing(goal: TermGoal) -> Iterator[Plan]:
                 yield [*plan, step("drop", terms=[t for part in pieces for t in part or ()])]
 
 
-def _ways_to_complete(goal: TermGoal) -> Iterator[Plan]:
-    """At once, or after half of a symmetric summand has gone to the other side of its centre."""
-    yield from completions(goal)
+def by_symmetry(goal: TermGoal) -> Iterator[Plan]:
+    """`by_completing`, after half of a symmetric sum has gone to the other side of its centre."""
     for start in reflections(goal):
         if (after := outcome(goal, start)) is not None:
-            yield from ([*start, *plan] for plan in completions(after))
+            yield from ([*start, *plan] for plan in by_completing(after))
 
 
 def term_by_term(goal: TermGoal) -> Iterator[Plan]:

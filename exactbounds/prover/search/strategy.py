@@ -113,6 +113,7 @@ _FOR_INEQUALITIES = (
     Method(splitting.parities),
     Method(_give_up_if_false),
     Method(inequalities.by_equality, gambles=1),
+    Method(inequalities.by_symmetry, gambles=1),
     Method(inequalities.by_dropping, gambles=1),
     Method(inequalities.by_one_summand, gambles=1),
     Method(inequalities.term_by_term, gambles=2),
