@@ -87,7 +87,7 @@ class Polynomial:
 
     def __mul__(self, other: Polynomial | Number) -> Polynomial:
         if not isinstance(other, Polynomial):
-            return Polynomial((m, c * other) for m, c in self.terms)
+            return self if other == 1 else _scaled(self, other)
         return Polynomial(
             (tuple(sorted(m + n)), c * e) for m, c in self.terms for n, e in other.terms
         )
@@ -96,11 +96,7 @@ class Polynomial:
     __rmul__ = __mul__
 
     def __neg__(self) -> Polynomial:
-        return self._negative
-
-    @cached_property
-    def _negative(self) -> Polynomial:
-        return self * -1
+        return _scaled(self, -1)
 
     def __sub__(self, other: Polynomial | Number) -> Polynomial:
         return _added(self, -other)
@@ -218,6 +214,11 @@ ZERO, ONE = constant(0), constant(1)
 def _added(value: Polynomial, other: Polynomial | Number) -> Polynomial:
     more = other.terms if isinstance(other, Polynomial) else (((), other),)
     return Polynomial(value.terms + more)
+
+
+@lru_cache(maxsize=20_000)
+def _scaled(value: Polynomial, factor: Number) -> Polynomial:
+    return Polynomial((m, c * factor) for m, c in value.terms)
 
 
 @lru_cache(maxsize=20_000)
