@@ -59,7 +59,7 @@ def _evaluate_one(term: Term) -> Term | None:
         if not a.terms and a.constant <= _LARGEST_FACTORIAL:
             if a.constant < 0:
                 return Term(ZERO)
-            value = fmpq(fmpz.fac_ui(a.constant))
+            value = fmpq(fmpz.fac_ui(a.constant))  # type: ignore[arg-type]  # it is static
             if a in term.f:
                 return replace(term, poly=term.poly * value, f=without(term.f, a))
             return replace(term, poly=term.poly * (1 / value), g=without(term.g, a))
