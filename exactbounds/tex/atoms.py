@@ -197,3 +197,9 @@ def _group(level: list[Atom], closing: Atom) -> Atom:
         return Atom("fault", "an opening bracket has a script", opening.place)
     brackets = _OPENING[opening.text] + _CLOSING[closing.text]
     return replace(closing, kind="group", text=brackets, place=opening.place, parts=((*inside,),))
+
+
+def joined(sign: str, parts: Sequence[Atoms]) -> Atoms:
+    """The parts, with this sign between them."""
+    between = Atom("sign", sign, parts[0][0].place)
+    return tuple(atom for part in parts for atom in (between, *part))[1:]

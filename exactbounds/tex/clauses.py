@@ -232,6 +232,8 @@ def with_parity(found: Iterable[Clause]) -> list[Clause]:
 
 def _with_parity(clause: Clause) -> Clause:
     place = clause.atoms[0].place
+    if wording.EITHER_PARITY.search(clause.before) or wording.EITHER_PARITY.search(clause.after):
+        return clause
     for parity, word in wording.PARITY.items():
         before = re.sub(rf"\b(?:{word})(?: \w+)?\s*$", "", clause.before)
         after = re.sub(rf"^[\s-]*(?:(?:is|be) (?:an )?)?(?:{word})\b", "", clause.after)

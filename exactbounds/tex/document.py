@@ -20,7 +20,8 @@ _ROLES: dict[Role, str] = {
     "proof": r"proof|^pf$|доказательство",
     "definition": r"defin|^defn?$|^dfn$|notation|определение|обозначени",
     "corollary": r"coroll|^corr?$|следствие",
-    "theorem": r"theorem|lemma|propos|claim|^(thm?|lem|prop|fact|state)$|теор|лемм|утвержд|предлож",
+    "theorem": r"theorem|lemma|propos|claim|identity|observation|^(thm?|lem|prop|fact|state)$"
+    r"|теор|лемм|утвержд|предлож|тождеств",
     "assumption": r"assum|hypoth|conjec|axiom|гипотез|аксиом|допущени|предположени",
     "remark": r"remark|example|problem|exercise|замечани|пример|задач|упражнени",
 }

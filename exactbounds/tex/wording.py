@@ -10,7 +10,7 @@ def phrases(*alternatives: str) -> re.Pattern[str]:
 
 WHERE = phrases("where", "here", "with", "где", "здесь")
 IF = phrases(
-    r"if|for|when(?:ever)?|provided(?: that)?|as long as|subject to",
+    r"if|for|when(?:ever)?|provided(?: that)?|as (?:long|soon) as|subject to",
     r"при(?: услови\w+)?|если|для|когда",
 )
 AND = phrases("and|и")
@@ -29,6 +29,10 @@ PARITY = {
     "even": r"even|ч[её]тн\w*",
     "odd": r"odd|неч[её]тн\w*",
 }
+_A_PARITY = "|".join(PARITY.values())
+EITHER_PARITY = phrases(
+    rf"(?:{_A_PARITY})(?:,? (?:and|or|as|well|for|и|или|так|равно|как|для|при))+ (?:{_A_PARITY})"
+)
 _RESTRICTION = phrases(*PARITY.values(), r"large|small|prime|equal|only|больш\w+|мал\w+|только")
 
 

@@ -6,27 +6,17 @@ n = 1" would. So the words around each one are read for "except", "or", "for exa
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.parts import COUNT_LETTERS, Display, Sentence, stem_of
+from exactbounds.referee.papers.spoken import with_relations
 from exactbounds.tex import wording
-from exactbounds.tex.atoms import (
-    Atom,
-    Atoms,
-    every_atom,
-    has_relation,
-    is_list_of_letters,
-    letters,
-    lone,
-    split,
-    written,
-)
+from exactbounds.tex.atoms import Atom, Atoms, every_atom, has_relation, joined, letters, split
 from exactbounds.tex.clauses import Clause, is_plain
-from exactbounds.tex.definitions import symbol_name
 from exactbounds.tex.vocabulary import DOTS, IN, RELATIONS
 
 Opener = Literal["let", "for", "if", "except", "aside", ""]
@@ -47,6 +37,15 @@ class Condition:
     """Whether the word that brought it in starts its phrase, and is not denied."""
     is_overtaken: bool = False
     """Whether its sentence goes on to another case, with "otherwise" or "in general"."""
+    is_disputed: bool = False
+    """Whether it may belong to another assertion of its sentence."""
+    listed_after: Clause | None = None
+    """The first clause of the list that it is in."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether a formula is to be tried without it first, wherever it stands."""
+        return self.is_disputed or (self.is_narrow and not self.is_clear)
 
     @property
     def is_equation(self) -> bool:
@@ -64,27 +63,31 @@ def conditions(sentence: Sentence) -> Sequence[Condition]:
     """The relations of a sentence, but for definitions, examples and contrasts."""
     defining = defining_clauses(sentence)
     found: list[Condition] = []
-    for run in _runs(_with_signs(sentence.clauses)):
-        found = _overtaken_by(run.clauses[0].before, found)
+    for run in _runs(sentence):
+        first = run.clauses[0]
+        found = _overtaken_by(first.before, found, sentence)
         relations = [each for each in run.clauses if _is_condition(each, defining)]
         if run.opener == "except" and relations:
             found.append(Condition(_excluded(relations), "let"))
         elif run.opener != "aside":
             subjects = [each.atoms[0] for each in relations if run.opener in ("for", "if")]
             found = [_before_another(each, subjects) for each in found]
+            is_reported = not run.is_clear and bool(cues.REPORTED.search(first.before))
             found += (
-                Condition(clause, run.opener, is_narrow, run.is_clear)
+                Condition(clause, run.opener, is_narrow, run.is_clear, False, is_reported, first)
                 for clause, is_narrow in _with_alternatives(relations)
             )
-    return _overtaken_by(sentence.clauses[-1].after, found) if found else []
+    return _overtaken_by(sentence.clauses[-1].after, found, sentence) if found else []
 
 
-def _overtaken_by(words: str, found: list[Condition]) -> list[Condition]:
+def _overtaken_by(words: str, found: list[Condition], sentence: Sentence) -> list[Condition]:
     """The conditions after these words. "For n = 1 it is 2, and for" leaves n = 1 behind."""
     if cues.NEXT_CASE.search(words):
         return [replace(each, is_overtaken=each.is_case) for each in found]
     if found and cues.ANOTHER_CASE.search(words) and not _only_connects(found[-1].clause.after):
-        return [replace(each, is_overtaken=each.is_case and each.is_narrow) for each in found]
+        found = [replace(each, is_overtaken=each.is_case and each.is_narrow) for each in found]
+    if cues.TURN.search(words) and not sentence.is_finished:
+        found = [replace(each, is_disputed=each.opener != "let") for each in found]
     return found
 
 
@@ -109,7 +112,7 @@ def defining_clauses(step: Sentence | Display) -> set[Atoms]:
 
 def denial(clauses: Sequence[Clause]) -> Clause:
     """The clause which says that not all of these hold."""
-    return Clause(_negated(_joined("and", [clause.atoms for clause in clauses])))
+    return Clause(_negated(joined("and", [clause.atoms for clause in clauses])))
 
 
 class _Run(NamedTuple):
@@ -120,14 +123,14 @@ class _Run(NamedTuple):
     is_clear: bool = False
 
 
-def _runs(clauses: Iterable[Clause]) -> list[_Run]:
+def _runs(sentence: Sentence) -> list[_Run]:
     runs: list[_Run] = []
     standing = _Run("", [])  # the last run whose opener may govern the next one too
     after_formula = False
-    for clause in clauses:
+    for clause in with_relations(sentence.clauses):
         if after_formula and wording.IF.search(clause.before) and _only_connects(clause.before):
             runs.append(_Run("aside", [clause]))  # the cases of "C = 0 if r > n"
-        elif runs and _lists(clause.before):
+        elif runs and (cues.lists(clause.before) or _is_second_case(clause, runs[-1], sentence)):
             runs[-1].clauses.append(clause)
         else:
             opener = _opener(clause, standing.opener)
@@ -137,12 +140,23 @@ def _runs(clauses: Iterable[Clause]) -> list[_Run]:
     return runs
 
 
+def _is_second_case(clause: Clause, first: _Run, sentence: Sentence) -> bool:
+    """Whether "for A and for B" are about one formula: nothing else is said of A or of B."""
+    words = cues.SECOND_CASE.fullmatch(clause.before)
+    if not words or first.opener not in ("for", "if"):
+        return False
+    if sentence.is_finished or not sentence.text:
+        return bool(words["surely"]) or _only_connects(clause.after)
+    opens = sentence.is_opening and _only_connects(first.clauses[0].before)
+    return bool(words["surely"]) or opens or (first.is_clear and "," not in clause.before)
+
+
 def _is_clear(words: str, standing: _Run) -> bool:
     words = cues.conclusion(words)
     if cues.NO_VALUE.search(words):
         return False
     if cues.SUPPOSE.search(words):
-        return bool(cues.OPENS_A_PHRASE.search(words))
+        return bool(cues.OPENS_A_PHRASE.search(words) or cues.SAME_SETTING.search(words))
     return standing.is_clear
 
 
@@ -176,38 +190,11 @@ def _is_condition(clause: Clause, defining: set[Atoms]) -> bool:
     return is_plain(clause.atoms) or bool(cues.SUPPOSE.search(clause.before))
 
 
-def _with_signs(clauses: Sequence[Clause]) -> Iterator[Clause]:
-    """Make "positive integers $m$ and $n$" into m > 0 and n > 0."""
-    listed: list[Clause] = []
-    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
-        if not is_list_of_letters(clause.atoms):
-            yield clause
-            continue
-        listed.append(clause)
-        if not (following and is_list_of_letters(following.atoms) and _lists(following.before)):
-            yield from (_with_sign(each, listed[0].before, clause.after) for each in listed)
-            listed = []
-
-
-def _lists(words: str) -> bool:
-    return bool(cues.LISTING.fullmatch(words))
-
-
-def _with_sign(clause: Clause, before: str, after: str) -> Clause:
-    zero, one = ((Atom("number", digit, clause.atoms[0].place),) for digit in "01")
-    if written(clause.atoms) in ("p", "q") and cues.PROBABILITY.search(before):
-        return replace(clause, atoms=_joined("<=", [zero, clause.atoms, one]))
-    for sign, (leading, trailing) in cues.SIGNED.items():
-        if leading.search(before) or trailing.match(after):
-            return replace(clause, atoms=_joined(sign, [clause.atoms, zero]))
-    return clause
-
-
 def _excluded(run: Sequence[Clause]) -> Clause:
     """In "except n = 0 and n = 1" each is excluded; in "unless n = 0 and m = 1", the pair."""
     is_list = len({frozenset(letters(clause.atoms)) for clause in run}) == 1
     if is_list or any(wording.OR.search(clause.before) for clause in run[1:]):
-        return Clause(_negated(_joined("or", [clause.atoms for clause in run])))
+        return Clause(_negated(joined("or", [clause.atoms for clause in run])))
     return denial(run)
 
 
@@ -223,7 +210,10 @@ def _with_alternatives(run: Sequence[Clause]) -> Iterator[tuple[Clause, bool]]:
         last = options[-1][-1][-1].atoms if options[-1] else ()
         is_alike, is_choice = last[:1] == clause.atoms[:1], wording.OR.search(clause.before)
         is_listed = is_alike and _is_narrow(last) and any(atom.is_sign("=") for atom in last)
-        if is_listed or (is_choice and is_alike and "," not in clause.before):
+        is_again = cues.SECOND_CASE.fullmatch(clause.before) and letters(last) == letters(
+            clause.atoms
+        )
+        if is_listed or is_again or (is_choice and is_alike and "," not in clause.before):
             options[-1][-1].append(clause)
         elif not (last and is_choice):
             options[-1].append([clause])
@@ -234,8 +224,8 @@ def _with_alternatives(run: Sequence[Clause]) -> Iterator[tuple[Clause, bool]]:
             is_narrow = all(_is_narrow(clause.atoms) for clause in choice)
             yield replace(choice[0], atoms=_either(choice), after=choice[-1].after), is_narrow
     else:
-        each = [_joined("and", [_bracketed(_either(c)) for c in option]) for option in options]
-        yield replace(run[0], atoms=_joined("or", each), after=run[-1].after), False
+        each = [joined("and", [_bracketed(_either(c)) for c in option]) for option in options]
+        yield replace(run[0], atoms=joined("or", each), after=run[-1].after), False
 
 
 def _is_narrow(atoms: Atoms) -> bool:
@@ -250,43 +240,8 @@ def _is_narrow(atoms: Atoms) -> bool:
     )
 
 
-class Comparison(NamedTuple):
-    """Such as "$r$ does not exceed $n$". It has no `condition` if its other side is not clear."""
-
-    subject: str
-    words: str
-    condition: Condition | None
-
-
-def in_words(sentence: Sentence) -> Iterator[Comparison]:
-    """The comparisons in words. Their sides are guessed, so none is a firm hypothesis."""
-    clauses = sentence.clauses
-    for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
-        subject = lone(split(clause.atoms, RELATIONS)[0][0], "letter")
-        if subject and (found := cues.COMPARISON.match(clause.after)):
-            sign = cues.sign_of(found)
-            bound = _bound(found["nonzero"] or clause.after[found.end() :], clause, following)
-            is_read = bound and sign in RELATIONS
-            condition = Condition(Clause(_joined(sign, [(subject,), bound]))) if is_read else None
-            yield Comparison(symbol_name(subject), found["comparison"], condition)
-
-
-def _bound(words: str, subject: Clause, following: Clause | None) -> Atoms:
-    """The number that the words begin with, or the formula to which a few of them lead."""
-    for digit, name in enumerate(cues.NUMBERS):
-        if name.match(words.lstrip()):
-            return (Atom("number", str(digit), subject.atoms[0].place),)
-    is_near = following and not has_relation(following.atoms) and cues.LEADS_ON.fullmatch(words)
-    return following.atoms if following and is_near else ()
-
-
-def _joined(sign: str, parts: Sequence[Atoms]) -> Atoms:
-    between = Atom("sign", sign, parts[0][0].place)
-    return tuple(atom for part in parts for atom in (between, *part))[1:]
-
-
 def _either(choice: Sequence[Clause]) -> Atoms:
-    return _joined("or", [clause.atoms for clause in choice])
+    return joined("or", [clause.atoms for clause in choice])
 
 
 def _bracketed(atoms: Atoms) -> Atoms:

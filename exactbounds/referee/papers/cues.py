@@ -8,23 +8,46 @@ import re
 from exactbounds.tex.wording import IF, OTHERWISE, WHERE, phrases
 
 END_OF_SENTENCE = re.compile(
-    r"(?<=\.)(?<!\b[^\W\d]\.)(?<!Case \d\.)(?<!Случай \d\.)(?:\s+(?=[A-ZА-ЯЁ])|\s*$)"
+    r"(?:(?<=\.)|(?<=[^\W\d]{3}\.\))|(?<=^\.\)))(?<!\b[^\W\d]\.)(?<!Case \d\.)(?<!Случай \d\.)(?:\s+(?=[A-ZА-ЯЁ])|\s*$)"
 )
 
 # How a condition is brought in
 
 LET = phrases(
     r"let|suppose|assum\w+|fix|given|such that|satisfying|consider|take",
-    r"пусть|путь|предполо\w+|допустим|(?:за)?фиксируем|так\w+,? что|рассмотрим|возьм[её]м",
+    r"пусть|путь|предполо\w+|допустим|(?:за)?фиксируем|так(?!же)\w+,? что|рассмотрим|возьм[её]м",
     r"(?:sett|putt|tak|lett|substitut|choos)ing|since|because|(?-i:Case|Set|Put|Случай|Положим)",
     r"подстав\w+|полагая|положив|взяв|так как|поскольку",
+    r"(?:induction on|of (?:dimension|length|size|radius)|индукци\w+ по|размерности|длины)(?= *$)",
 )
 IN_CASE = phrases(r"if|when(?:ever)?|in (?:the )?(?:\w+ )?case|если|когда|в (?:\w+ )?случае")
 SUPPOSE = phrases(LET.pattern, IN_CASE.pattern, IF.pattern, WHERE.pattern)
-LISTING = re.compile(r"(?:[\s,]|\b(?:and|or|и|или|либо)\b)*")
+_LISTING = re.compile(r"(?:[\s,]|\b(?:and|or|as well as|и|или|либо|а также)\b)*")
+SUPPOSITION = re.compile(
+    r"\W*(?:(?:now|first|next|so|also|we|may|can|теперь|сначала|далее),? +)*"
+    r"(?:let|suppose|assume|fix|пусть|предположим|допустим|зафиксируем)\b",
+    re.IGNORECASE,
+)
+"""The start of a sentence that brings in a hypothesis."""
+SECOND_CASE = re.compile(
+    r"[\s,]*(?:(?P<surely>as well as|and also|or|или|так и|а также|равно как и)|and|и)\s+"
+    rf"(?:{IF.pattern}|{IN_CASE.pattern})(?: all| any| всех| любых)?\s*"
+)
+"""The words between two conditions that may be two cases of one formula."""
+TURN = re.compile(
+    r"\w.*(?:;|, and (?:we|here|now)\b|\b(?:but|however|yet|но|однако|а мы)\b)", re.DOTALL
+)
+"""The words that say something of a condition, and then turn to another assertion."""
+AND_THEN = re.compile(rf"(?:;|\b(?:and|but|while|а|и|но|прич[её]м))[\s,]*{IF.pattern}")
+REPORTED = re.compile(
+    r"\b(?:known|classical|previous\w*|earlier|results?|generali[sz]\w+|extend\w*|improv\w+"
+    r"|известн\w+|ранее|результат\w*|обобща\w+)\b(?:(?!that|что)[^,;:])*$",
+    re.IGNORECASE,
+)
+"""The words before a condition that may belong to another result."""
 OPENS_A_PHRASE = re.compile(
     r"(?:^|[,;:(\])]|\b(?:that|holds?|valid|true|что|справедлив\w+|верн\w+|выполн\w+|место)\b)\W*"
-    r"(?:(?:and|also|now|first|we|only|и|а|теперь|сначала|только|причём|причем)\s+)*"
+    r"(?:(?:and|also|both|now|first|we|only|и|а|как|теперь|сначала|только|причём|причем)\s+)*"
     rf"(?:{SUPPOSE.pattern})(?: \d:)?[^,;:]*$|\b(?:with|where|где)\s*$",
     re.IGNORECASE,
 )
@@ -59,7 +82,8 @@ SETTLED = phrases(
 )
 DISMISSED = re.compile(
     r"\s*(?:(?:is|are|being) (?:also |not )?(?:allowed|included|possible|excluded from|trivial"
-    r"|obvious|clear|immediate|easy|known)\b|(?:is|are) not (?:required|assumed|needed)"
+    r"|obvious|clear|immediate|easy|known|superfluous|unnecessary)\b|(?:can|may) be (?:dropp|remov)ed"
+    r"|(?:is|are) not (?:required|assumed|needed)|излишне|можно (?:снять|отбросить)"
     r"|не (?:требуется|предполагается|обязательно)|допуска\w+|не исключа\w+|тривиал\w+|разобран\w*)"
 )
 """The words after a case that is only mentioned."""
@@ -67,7 +91,8 @@ NEXT_CASE = phrases(
     OTHERWISE.pattern,
     r"in general|general case|(?:all|any|either|both|remaining|other) cases?|whereas|it remains",
     r"(?:the )?two cases|inducti(?:ve|on) step|шаг индукции",
-    r"в (?:общем|любом) случае|(?:во всех|в обоих) случаях|оста(?:[её]тся|лось) рассмотреть",
+    r"without th\w+ (?:\w+ )?(?:assumption|condition|restriction)|без этого (?:условия|ограничения)",
+    r"в (?:общем|любом) (?:же )?случае|(?:во всех|в обоих) случаях|оста(?:[её]тся|лось) рассмотреть",
 )
 REMARK = phrases(
     r"with equality|equality (?:holds |holding )?(?:if and only|iff|only|exactly|precisely)",
@@ -77,7 +102,13 @@ REMARK = phrases(
 )
 """The words of a remark on a formula, whose conditions are not the formula's."""
 CONVERSE = phrases(
-    r"only (?:if|when|for)|iff|(?:exactly|precisely) when|только (?:тогда|если|при|для|в том)"
+    r"(?<!not )only (?:if|when|for)|iff|(?:exactly|precisely) when",
+    r"(?<!не )только (?:тогда|если|при|для|в том)",
+)
+UNIVERSAL = phrases(r"for (?:all|every|each|any|arbitrary)|(?:при|для) (?:всех|люб\w+|кажд\w+)")
+SAME_SETTING = phrases(
+    r"(?:under|in|with) the (?:same )?(?:conditions|assumptions|hypotheses|setting)",
+    r"в (?:тех же )?(?:условиях|предположениях)|при (?:тех же )?(?:условиях|предположениях)",
 )
 CONTRAST = re.compile(
     r"\b(?:unlike|in contrast (?:to|with)|as opposed to|в отличие от)\b[^,.;]*", re.IGNORECASE
@@ -92,13 +123,17 @@ NOT_ASSUMED = phrases(
 
 # What a sentence does
 
+HENCE = phrases(
+    r"then|hence|thus|so|therefore|whence|тогда|откуда|отсюда|следовательно|значит|поэтому"
+)
 THEN = phrases(
-    r"then|hence|thus|so|therefore|whence|implies|we (?:have|get|obtain|find)",
-    r"то(?! есть)|тогда|откуда|отсюда|следовательно|значит|поэтому|имеем|получ[аи]\w+|находим",
+    HENCE.pattern, r"implies|we (?:have|get|obtain|find)|то(?! есть)|имеем|получ[аи]\w+|находим"
 )
 STANDING = phrases(
-    r"throughout|from now on|in what follows|in the sequel|hereafter|henceforth|everywhere|always",
+    r"throughout|from (?:now|here) on|in what follows|in the sequel|hereafter|henceforth|everywhere|always",
     r"in this (?:note|paper|article|work)|в (?:этой|данной|настоящей) (?:работе|статье|заметке)",
+    r"here and below|unless (?:\w+ otherwise|otherwise \w+)|(?:for|in) the rest of",
+    r"на протяжении|если не (?:оговорено|указано|сказано)|далее(?= \$ ?[-—–])",
     r"всюду|везде|в дальнейшем|здесь и далее|далее (?:будем|полага|предполага|счита)\w*",
 )
 ASSUMED = phrases(
@@ -111,6 +146,7 @@ DEFINE = phrases(
     r"обознач\w+|положим|определим|определя\w+|введ[её]м|назов[её]м|называ\w+",
 )
 MAY_DEFINE = phrases(DEFINE.pattern, r"put|set|let|write|пусть", WHERE.pattern)
+ALSO = phrases(r"also|equivalently|alternatively|также|иначе говоря")
 AS_BEFORE = phrases(r"same|as (?:in|above|before)|defined|те же|то же|тот же|определ[её]н\w*|выше")
 FOR_ALL = re.compile(r"\b(?:(?:all|any|every) integers?|(?:всех|любого|любых) цел\w+)\s*$")
 
@@ -123,11 +159,11 @@ DESCRIBED_AFTER = re.compile(
 EQUATION = re.compile(
     r"\b(?:solv\w+|solutions?|roots?|реш[аие]\w+|кор(?:ень|н\w+))\b"
     r"|\b(?:equation|condition|requirement|if|iff|when|provided|such that|satisfying|suppose|assume"
-    r"|уравнени\w+|услови\w+|если|когда|пусть|так\w+,? что|предположим)(?:,? (?:that|что))?\W*$",
+    r"|уравнени\w+|услови\w+|если|когда|пусть|так(?!же)\w+,? что|предположим)(?:,? (?:that|что))?\W*$",
     re.IGNORECASE,
 )
 HYPOTHESIS = re.compile(
-    r"\b(?:if|provided|such that|satisfying|suppose|assume|let|если|пусть|так\w+,? что"
+    r"\b(?:if|provided|such that|satisfying|suppose|assume|let|если|пусть|так(?!же)\w+,? что"
     r"|предположим|удовлетворя\w+ услови\w+)(?:,? (?:that|что))?[\s:]*$",
     re.IGNORECASE,
 )
@@ -183,7 +219,10 @@ NUMBERED_CASE = phrases(r"(?:case|случай) \d+")
 SIGNED = {
     sign: (
         re.compile(rf"\b(?:{word})(?: (?:integers?|numbers?|цел\w+|числ\w+))*\s*$"),
-        re.compile(rf"\s*(?:(?:be|is|are|denotes?) (?:an? )?|[-—–]+\s*)(?:цел\w+ )?(?:{word})\b"),
+        re.compile(
+            r"\s*(?:(?:be|is|are|denotes?) (?:an? )?|[-—–]+\s*)"
+            rf"(?:(?:any|arbitrary|fixed|цел\w+|произвольн\w+|люб\w+) )*(?:{word})\b"
+        ),
     )
     for sign, word in {
         ">=": r"non-?negative|неотрицательн\w+",
@@ -220,10 +259,17 @@ _COMPARISONS = {  # a longer phrase comes before those that it begins with
 }
 _DENIED = {">=": "<", "<=": ">", ">": "<=", "<": ">=", "!=": "="}
 COMPARISON = re.compile(
-    r"[\s—–-]*(?:(?!with\b|having\b|с\b)[\w-]+\s+){0,5}?(?P<denied>(?:not?|never|не)\s+)?"
+    r"[\s,—–-]*(?P<between>(?:(?!with\b|having\b|с\b)[\w-]+,?\s+){0,5}?)"
+    r"(?P<denied>(?:not?|never|не)\s+)?"
     rf"(?:strictly\s+|строго\s+)?(?P<comparison>{'|'.join(_COMPARISONS.values())})\b"
 )
 """The words after a formula, up to the end of "is not greater than" or the like."""
+ONLY_A_KIND = re.compile(
+    rf"(?:(?:{_USUAL_KINDS}|is|be|are|do(?:es)?|integers?|numbers?|числ[оа]),?\s+)*"
+)
+PHRASE_ENDS = re.compile(r"\s*(?:$|[,.;:]|(?:and|then|we|и|то)\b)")
+STARTING = re.compile(r"\b(?:(?:starting|beginning) (?:from|with|at)|начиная с)\s*$", re.IGNORECASE)
+RANGE = re.compile(r"[\s,]*(?:(?:runs|ranges|ranging) )?(?:from|от)\s*\$\s*(?:to|до)\s*")
 NUMBERS = [
     phrases(rf"(?:чем )?(?:{digit}|{words})(?! half| third| of)")
     for digit, words in enumerate(
@@ -245,6 +291,11 @@ def sign_of(comparison: re.Match[str]) -> str:
     words = comparison["comparison"]
     sign = next(sign for sign, phrase in _COMPARISONS.items() if re.fullmatch(phrase, words))
     return _DENIED.get(sign, sign) if comparison["denied"] else sign
+
+
+def lists(words: str) -> bool:
+    """Whether the words only separate the items of a list."""
+    return bool(_LISTING.fullmatch(words))
 
 
 def conclusion(text: str) -> str:

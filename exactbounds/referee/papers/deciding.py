@@ -46,13 +46,17 @@ class Identity:
 
     def __call__(self, seconds: float) -> Outcome:
         verdict = with_tiers(self._proved, self.given, self.tiers, seconds)
-        if verdict.status in FAILED and (
-            doubt := self.doubt or special_case(self._proved, verdict.given, self.special, seconds)
-        ):
+        if verdict.status in FAILED and (doubt := self.doubt or self._special(verdict, seconds)):
             return Unjudged("skipped", f"{doubt}; read as {self.claim}, it fails{_place(verdict)}")
         if verdict.status == "proved" and self.reals.possible:
             verdict = self._between_the_integers(verdict, seconds)
         return verdict.noted(self.note)
+
+    def _special(self, failure: Qualified, seconds: float) -> str:
+        """A case may contradict the conditions of the tiers, so it is also tried without them."""
+        domains = dict.fromkeys([failure.given, self.given])
+        found = (special_case(self._proved, each, self.special, seconds) for each in domains)
+        return next(filter(None, found), "")
 
     def _proved(self, given: Conditions, seconds: float) -> Qualified:
         return Qualified.of(prove(self.claim, given, seconds=seconds, rational=self.reals.certain))

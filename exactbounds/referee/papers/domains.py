@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from exactbounds.claims import linear, tree
 from exactbounds.claims.affine import linear_part
@@ -67,8 +68,12 @@ def domain(
     def read_if_numeric(found: Iterable[Condition]) -> list[Node]:
         return read((each for each in _clauses(found) if not is_about_sets(each.atoms)), [])
 
-    firm = read([*annotated, *_clauses(mentions.firm)], unread)
-    firm += _unless_covered(read(_clauses(mentions.replaceable), unread), firm)
+    def read_by_lists(found: Iterable[Condition]) -> list[Node]:
+        lists = groupby(found, key=lambda each: id(each.listed_after or each))
+        return [node for _, listed in lists for node in _as_cases(read(_clauses(listed), unread))]
+
+    firm = read(annotated, unread) + read_by_lists(mentions.firm)
+    firm += _unless_covered(read_by_lists(mentions.replaceable), firm)
     narrow = read_if_numeric(each for each in mentions.nearby if each.is_narrow)
     special = tuple(_bearing_on(free, narrow))
     possible = read_if_numeric(mentions.nearby)
@@ -121,6 +126,14 @@ def _parts(node: Node) -> Iterator[Node]:
             yield node
 
 
+def _as_cases(listed: list[Node]) -> list[Node]:
+    """Conditions of one list that exclude each other are its cases, whatever words join them."""
+    if len(listed) < 2 or consistent([], listed) == listed:
+        return listed
+    cases = [a for a in listed if any(a != b and not consistent([a], [b]) for b in listed)]
+    return [node for node in listed if node not in cases] + [tree.any_of(cases)] * bool(cases)
+
+
 def _relevant(
     firm: list[Node], possible: list[Node], symbols: frozenset[str], has_control: bool
 ) -> tuple[list[Node], list[Node]]:
@@ -131,6 +144,8 @@ def _relevant(
     while not (tied := tree.free_symbols(*_bearing_on(symbols, firm))) <= symbols:
         symbols |= tied
     control = [CONTROL_SIZE] * (has_control and {"L", "ell"} <= symbols)
+    if control and any(tree.free_symbols(node) == {"k"} for node in firm):
+        symbols |= {"k"}
     firm = consistent([], _bearing_on(symbols, [*firm, *control * ("k" in symbols)]))
     reach = symbols | tree.free_symbols(*control)
     possible = [node for node in possible if tree.free_symbols(node) <= reach]
@@ -151,10 +166,18 @@ def _unrestricted(mentions: Mentions) -> frozenset[str]:
 
 
 def _unless_covered(weaker: list[Node], stronger: list[Node]) -> list[Node]:
-    """The weaker conditions on other letters. One such as n != 0 adds to a range, and is none."""
-    ranges = (node for node in stronger if getattr(node, "operators", ()) != ("!=",))
-    covered = {tree.free_symbols(node) for node in ranges} - {frozenset({"eps"})}
-    return [node for node in weaker if tree.free_symbols(node) not in covered]
+    """The weaker conditions on other letters. One such as n != 0 adds to a range, and is none.
+
+    Of 1 <= j <= n, under j < n, the link 1 <= j is left.
+    """
+    ranges = [node for node in stronger if getattr(node, "operators", ()) != ("!=",)]
+    whole = set(map(tree.free_symbols, ranges)) - {frozenset({"eps"})}
+    covered = whole.union(map(tree.free_symbols, tree.conjuncts(tree.all_of(ranges))))
+    found: list[Node] = []
+    for node in weaker:
+        rest = (link for link in tree.conjuncts(node) if tree.free_symbols(link) not in covered)
+        found += rest if tree.free_symbols(node) in whole else [node]
+    return found
 
 
 def consistent(kept: Sequence[Node], candidates: Iterable[Node]) -> list[Node]:
@@ -163,7 +186,8 @@ def consistent(kept: Sequence[Node], candidates: Iterable[Node]) -> list[Node]:
     facts = linear_part(map(_closed, kept))
     for node in dict.fromkeys(candidates):
         more = facts + linear_part([_closed(node)])
-        if node not in kept and not linear.is_empty(more):
+        is_new = node not in kept and negation(node) not in (*kept, *added)
+        if is_new and not linear.is_empty(more):
             added.append(node)
             facts = more
     return added

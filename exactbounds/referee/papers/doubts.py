@@ -7,13 +7,14 @@ from exactbounds.claims.affine import scaled_affine
 from exactbounds.claims.tree import Node
 from exactbounds.referee.matching.question import SIZES
 from exactbounds.referee.papers import cues
-from exactbounds.referee.papers.conditions import in_words
+from exactbounds.referee.papers.conditions import conditions
 from exactbounds.referee.papers.domains import Domain, indices_of
 from exactbounds.referee.papers.hints import named_families
 from exactbounds.referee.papers.hypotheses import is_hypothesis
 from exactbounds.referee.papers.natural import stated_symbols
 from exactbounds.referee.papers.parts import STANDARD_LETTERS, Formula, Sentence
 from exactbounds.referee.papers.readings import Reading, Setting
+from exactbounds.referee.papers.spoken import comparisons
 from exactbounds.tex import wording
 from exactbounds.tex.atoms import has_relation, letters, variables_of, written
 from exactbounds.tex.clauses import Clause
@@ -106,15 +107,16 @@ def _of_conditions(formula: Formula, claim: Node, domain: Domain) -> Iterator[st
     if domain.lacks_a_case:
         yield 'it is not clear which case "otherwise" stands for'
     for sentence in formula.statement:
-        for each in in_words(sentence):
-            if not each.condition and each.subject in free | SIZES | {"D", "m"}:
+        for each in comparisons(sentence.clauses):
+            if not each.clause and each.subject in free | SIZES | {"D", "m"}:
                 yield f'{_SPECIAL_CASE}: the text says "{each.words}" of {each.subject}'
     yield from _of_assertion(formula)
     for words in formula.display.words:
         if not (formula.beside[1:] and wording.OR.fullmatch(words)):
             yield f'{_SPECIAL_CASE}: the display says "{words}"'
     for sentence in (formula.lead, *formula.trail):
-        has_condition = any(has_relation(clause.atoms) for clause in sentence.clauses)
+        said = (*sentence.clauses, *(each.clause for each in conditions(sentence)))
+        has_condition = any(has_relation(clause.atoms) for clause in said)
         names_subject = formula.is_about_q and cues.SUBJECT_OF_Q.search(sentence.text)
         if cues.SPECIAL_CASE.search(sentence.text) and not has_condition and not names_subject:
             yield f"{_SPECIAL_CASE}, under a condition that is given in words"
@@ -178,13 +180,19 @@ def _is_condition(formula: Formula, claim: Node) -> bool:
     shared = frozenset.intersection(*symbols)
     if not tree.free_symbols(claim):
         return False
-    if formula.block.is_theorem:
+    if formula.block.is_theorem or _is_said_of_all(formula):
         return is_elementary(claim) and (is_linear or not shared)
     if is_elementary(claim):
         return set(claim.operators) != {"=="} or len(shared) < 2
     is_total = any(isinstance(node, tree.Fold) for node in tree.walk(claim))
     is_large = any(isinstance(side, tree.Num) and side.value > 1 for side in claim.sides)
     return is_large and not is_total
+
+
+def _is_said_of_all(formula: Formula) -> bool:
+    """Whether its sentence says "for all", and does not suppose it."""
+    words = " ".join(each.text for each in (formula.lead, *formula.trail[:1]))
+    return bool(cues.UNIVERSAL.search(words)) and not cues.LET.search(words)
 
 
 def _counted_arguments(node: Node) -> tuple[Node, ...]:

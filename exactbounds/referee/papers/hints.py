@@ -136,6 +136,10 @@ def hints(
     block, lead = formula.block, formula.lead.text
     theorem = block.theorem if is_own_q else None
     statement = [sentence.text for sentence in theorem.sentences] if theorem else []
+    source = theorem.source_of_setting(referred) if theorem else None
+    inherited = [sentence.text for sentence in source.sentences] if source else []
+    is_restated = named_families(" ".join(statement)) or any(map(_ALTERED.search, statement))
+    own, statement = statement, statement if is_restated else inherited + statement
     stated = named_families(" ".join(statement))
     if (not theorem and named_families(lead)) or (theorem is block and len(stated) > 1):
         families = _settled([lead])
@@ -153,7 +157,7 @@ def hints(
         *reversed(block.passage.headings),
     ]
     prefer = dict.fromkeys(name for text in around for name in named_families(text))
-    named = named_methods(" ".join(statement) if theorem else lead)
+    named = named_methods(" ".join(own) if theorem else lead) or named_methods(" ".join(inherited))
     if len(named) > 1 and theorem is block:
         named = named_methods(lead) or named
     named += named_methods(lead) if named else []

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import filterfalse
 
 from exactbounds.referee.papers import cues
 from exactbounds.referee.papers.conditions import (
@@ -12,10 +11,10 @@ from exactbounds.referee.papers.conditions import (
     conditions,
     defining_clauses,
     denial,
-    in_words,
     supposed,
 )
 from exactbounds.referee.papers.parts import Block, Display, Formula, Sentence
+from exactbounds.referee.papers.spoken import comparisons
 from exactbounds.tex import wording
 from exactbounds.tex.atoms import letters
 from exactbounds.tex.clauses import Clause
@@ -58,7 +57,8 @@ class Assumptions:
         for sentence in block.sentences:
             self._note_standing(sentence, block.passage.section)
             found = conditions(sentence) if block.passage.section <= 1 else supposed(sentence)
-            self._mentioned += [each for each in _wide(found) if not each.is_equation]
+            lasting = (each for each in _wide(_without_remarks(found)) if each.opener != "if")
+            self._mentioned += [each for each in lasting if not each.is_equation]
         for remembered in (self._standing, self._usual, self._mentioned):
             del remembered[:-_MOST_REMEMBERED]
 
@@ -85,17 +85,24 @@ class Assumptions:
             found.nearby += _wide(_without_remarks(later))
         else:
             _add_argument(found, formula, before)
+            found.replaceable += _still_supposed(before)
             if block.theorem:
                 _add_theorem(found, block.theorem)
+        if source := (block.theorem or block).source_of_setting(referred):
+            _add_theorem(found, source)
         sections = (None, block.passage.section)
         found.replaceable += [each for each, ends in reversed(self._standing) if ends in sections]
         for other in filter(None, [block.parent, *referred]):
             found.remote += _wide(_all_conditions(other.steps)) if other.is_theorem else []
-        found.remote += reversed(self._mentioned)
+        found.remote += (
+            each
+            for each in reversed(self._mentioned)
+            if each.opener != "for" or not _is_restated(each, formula)
+        )
         found.nearby += reversed(self._usual)
         for sure in (found.firm, found.replaceable):
-            found.nearby += filter(_is_doubtful, sure)
-            sure[:] = filterfalse(_is_doubtful, sure)
+            found.nearby += [each for each in sure if each.is_doubtful]
+            sure[:] = [each for each in sure if not each.is_doubtful]
         return found
 
 
@@ -111,10 +118,6 @@ def _can_stand(condition: Condition, sentence: Sentence) -> bool:
     return condition.opener != "if" and bool(is_plain or not (is_special or condition.is_narrow))
 
 
-def _is_doubtful(condition: Condition) -> bool:
-    return condition.is_narrow and not condition.is_clear
-
-
 def _of_its_sentence(formula: Formula, before: Steps) -> Mentions:
     """The conditions in the display, in the words that lead to it, and in those that follow it."""
     beside = _without_remarks(conditions(Sentence(clauses=formula.beside)))
@@ -122,15 +125,16 @@ def _of_its_sentence(formula: Formula, before: Steps) -> Mentions:
     found.firm += [each for each in reversed(supposed(formula.lead)) if not each.is_overtaken]
     for sentence in formula.trail:
         for each in _without_remarks(supposed(sentence)):
-            stands_alone = each.is_narrow and not wording.only_connects(each.clause.after)
+            may_be_new = each.is_narrow or cues.AND_THEN.search(each.clause.before)
+            stands_alone = may_be_new and not wording.only_connects(each.clause.after)
             is_unclear = stands_alone or (each.opener != "let" and not each.is_clear)
             (found.nearby if is_unclear else found.firm).append(each)
     if any(wording.OTHERWISE.search(each.text) for each in (formula.lead, *formula.trail[:1])):
         others = _other_cases(before, every=formula.block.is_theorem)
         found.firm += _stated(map(denial, others))
         found.lacks_a_case = not others
-    spoken = (each for sentence in formula.statement for each in in_words(sentence))
-    found.nearby += [each.condition for each in spoken if each.condition]
+    spoken = (each for sentence in formula.statement for each in comparisons(sentence.clauses))
+    found.nearby += [Condition(each.clause) for each in spoken if each.clause and not each.is_exact]
     return found
 
 
@@ -168,10 +172,12 @@ def _may_be_denied(condition: Condition, sentence: Sentence) -> bool:
 def _add_statement(found: Mentions, formula: Formula, before: Steps) -> None:
     """A theorem's conditions, nearest first.
 
-    Those for an earlier display may be replaced. A case ends with its sentence.
+    Those for an earlier display may be replaced. A case ends with its sentence, and a "for" at
+    the next one on any of its letters.
     """
     lead, target = formula.lead, found.firm
-    runs_on = not (cues.NEXT_CASE.search(lead.text) or cues.IN_CASE.search(lead.text))
+    moves_on, own = cues.NEXT_CASE.search(lead.text), set[str]().union(*_ranged(formula))
+    runs_on = not (moves_on or cues.IN_CASE.search(lead.text))
     for step in reversed(before):
         runs_on &= not step.is_finished
         if isinstance(step, Display) and not any(map(is_hypothesis, step.formulas)):
@@ -184,11 +190,26 @@ def _add_statement(found: Mentions, formula: Formula, before: Steps) -> None:
         for each in _without_remarks(said) if is_closed else said:
             if each.is_overtaken or (step is lead and each.opener):
                 continue
-            if not each.is_case or (each.opener and governs):
+            has_ended = each.opener == "for" and (target is not found.firm or is_closed)
+            has_ended &= bool(moves_on or own & letters(each.clause.atoms))
+            if not has_ended and (not each.is_case or (each.opener and governs)):
                 target.append(each)
-            elif not (each.is_narrow and each.opener):
+            elif not (each.opener and (each.is_narrow or moves_on)):
                 found.nearby.append(each)
         runs_on &= not (isinstance(step, Sentence) and step.is_opening)
+
+
+def _is_restated(condition: Condition, formula: Formula) -> bool:
+    """Whether the formula's own sentence gives the letters of an earlier condition their range."""
+    own, about = _ranged(formula), letters(condition.clause.atoms)
+    is_universal = any(cues.UNIVERSAL.search(each.text) for each in (formula.lead, *formula.trail))
+    return about in own or (is_universal and about <= set().union(*own))
+
+
+def _ranged(formula: Formula) -> list[set[str]]:
+    """The letters of each condition that "for" brings into the formula's own sentence."""
+    said = (each for sentence in (formula.lead, *formula.trail) for each in supposed(sentence))
+    return [letters(each.clause.atoms) for each in said if each.opener == "for"]
 
 
 def _is_closed(sentence: Sentence) -> bool:
@@ -211,13 +232,38 @@ def _add_argument(found: Mentions, formula: Formula, before: Steps) -> None:
             is_open &= not cues.SETTLED.search(step.text)
             for each in _without_remarks(supposed(step)):
                 is_in_force = is_open and cues.CASE.search(step.text) and not each.is_overtaken
+                is_left = each.opener != "let" and (not is_open or _is_restated(each, formula))
                 is_bare = wording.only_connects(each.clause.after)
                 if is_in_force and is_last and each.is_narrow and is_bare:
                     found.firm.append(each)
-                elif is_in_force or not (each.is_narrow or each.is_equation):
+                elif is_in_force or not (each.is_narrow or each.is_equation or is_left):
                     found.nearby.append(each)
             is_open &= not any(c.search(step.text) for c in (cues.NEXT_CASE, cues.NUMBERED_CASE))
         is_last = False
+
+
+def _still_supposed(before: Steps) -> Iterator[Condition]:
+    """The hypotheses of "Let ... Then ... Hence", where each sentence follows from the last."""
+    renewed: list[set[str]] = []
+    opens = infers = False  # of the sentence after the step
+    for step in reversed(before):
+        text = step.text.lstrip(" ,;") if isinstance(step, Sentence) else ""
+        supposes = cues.SUPPOSITION.match(text) and not (
+            step.is_finished and cues.THEN.search(text)
+        )
+        if cues.SETTLED.search(text) or ((opens or step.is_finished) and not (supposes or infers)):
+            return
+        said = _wide(supposed(step)) if isinstance(step, Sentence) else []
+        for each in said if supposes else ():
+            is_plain = each.opener == "let" and not each.is_equation
+            if is_plain and letters(each.clause.atoms) not in renewed:
+                yield each
+        renewed += (letters(each.clause.atoms) for each in said)
+        opens, infers = text[:1].isupper(), bool(cues.HENCE.match(text))
+        if cues.NEXT_CASE.search(text) or cues.NUMBERED_CASE.search(text):
+            return
+        if infers and cues.UNIVERSAL.search(text):
+            return
 
 
 def _add_theorem(found: Mentions, theorem: Block) -> None:

@@ -135,17 +135,17 @@ class Lexicon:
         head, step = definition.head, block.steps[position]
         if definition.is_marked or not isinstance(step, Display) or block.has_q:
             return None
+        says_also = any(cues.ALSO.search(each.lead.text) for each in step.formulas)
         for home in dict.fromkeys(self._marked[head.key][-1:] + self._holders[head.key][-1:]):
             is_near = home.passage.section == block.passage.section and home.passage.role == "text"
-            is_at_hand = block.is_theorem and (
-                home is block or (is_near and home.number == block.number - 1)
-            )
+            is_next = is_near and home.number == block.number - 1
+            is_at_hand = block.is_theorem and (home is block or is_next)
             is_due = any(
                 earlier.head.shape == head.shape
                 and (
-                    (earlier.is_marked or (is_near and block.is_theorem))
+                    (earlier.is_marked or (is_near and (block.is_theorem or says_also)))
                     if isinstance(home.steps[at], Display)
-                    else is_at_hand
+                    else is_at_hand or (earlier.is_marked and home is block)
                 )
                 and not (is_plain(earlier.body) or is_about_sets(earlier.body))
                 for earlier, at in self._entries[head.key][home][-_NEAREST:]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
 
+from exactbounds.referee.papers import cues
 from exactbounds.tex import wording
 from exactbounds.tex.atoms import (
     Atoms,
@@ -110,6 +111,14 @@ class Block:
     def theorem(self) -> Block | None:
         """Itself, or the theorem that it proves."""
         return self if self.is_theorem else self.parent if self.passage.role == "proof" else None
+
+    def source_of_setting(self, referred: Sequence[Block]) -> Block | None:
+        """The theorem that is meant if this one opens with "Under the conditions of"."""
+        if not (
+            self.is_theorem and any(cues.SAME_SETTING.search(s.text) for s in self.opening[:1])
+        ):
+            return None
+        return next((other for other in referred if other.is_theorem), self.parent)
 
     @cached_property
     def sentences(self) -> list[Sentence]:

@@ -117,7 +117,8 @@ def _unread(formula: Formula) -> str:
     last = formula.display.clauses[-1]
     if last.atoms[-1] is formula.clause.atoms[-1] and (words := wording.unread(last.after)):
         return f'the words "{words}" are left out'
-    said = [*formula.display.words, *(each.text for each in (formula.lead, *formula.trail[:1]))]
+    lead = cues.TURN.split(formula.lead.text)[-1]
+    said = [*formula.display.words, lead, *(each.text for each in formula.trail[:1])]
     if any(cues.CONVERSE.search(text) and not cues.REMARK.search(text) for text in said):
         return "that it holds in no other case is left out"
     return ""
