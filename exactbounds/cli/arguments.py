@@ -14,7 +14,6 @@ from exactbounds.experiments.ranges import grid
 from exactbounds.experiments.sweeps import Questions
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
-from exactbounds.printing.tables import FORMATS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -61,7 +60,7 @@ def take_questions(settings: dict[str, str], args: Namespace) -> Questions:
 
 def add_format_options(parser: ArgumentParser, meaning: str) -> None:
     """--format, and --latex as the other commands spell it."""
-    parser.add_argument("--format", choices=FORMATS, help=meaning)
+    parser.add_argument("--format", choices=("text", "csv", "json", "latex"), help=meaning)
     parser.add_argument(
         "--latex", dest="format", action="store_const", const="latex", help="--format latex"
     )

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactbounds.cli.arguments import (
     add_family_options,
@@ -29,12 +29,14 @@ from exactbounds.cli.arguments import (
 from exactbounds.cli.matrix_files import add_matrix_options, chosen_matrix, matrix_facts
 from exactbounds.cli.outcome import Outcome
 from exactbounds.errors import InputError
-from exactbounds.experiments.sweeps import Plan, Questions, Sweep
+from exactbounds.experiments.sweeps import Plan, Questions, Sweep, table_of
 from exactbounds.families.model import Family
 from exactbounds.laws.law import Law
 from exactbounds.output_files import check_outputs, write_whole
 from exactbounds.printing.decimals import decimal_and_fraction
-from exactbounds.printing.tables import Table
+
+if TYPE_CHECKING:
+    from exactbounds.printing.tables import Table
 
 _SUFFIX_FORMATS = {".csv": "csv", ".json": "json", ".tex": "latex"}
 
@@ -120,12 +122,12 @@ def _details(law: Law, questions: Questions, args: Namespace) -> dict[str, Table
     tables = {}
     if args.joint:
         rows = [(train, control, p) for (train, control), p in law.joint().items()]
-        tables["joint"] = Table(["train", "control", "probability"], rows)
+        tables["joint"] = table_of(["train", "control", "probability"], rows)
     if args.selection:
         columns = [law.selection(), *map(law.contribution, questions.eps)]
         chances = [(_algorithm_name(key), *(c[key] for c in columns)) for key in columns[0]]
         headings = ["algorithm", "probability", *["contribution"] * len(questions.eps)]
-        tables["selection"] = Table(headings, chances)
+        tables["selection"] = table_of(headings, chances)
     return tables
 
 
@@ -162,7 +164,7 @@ def _rendered(algorithms: Any, sweep: Sweep, details: dict[str, Table], args: Na
         table = sweep.table()
     else:
         rows = sweep.rows()
-        table = Table(list(rows[0]), [list(row.values()) for row in rows])
+        table = table_of(list(rows[0]), [list(row.values()) for row in rows])
     return table.render(format, args.digits, args.exact).rstrip("\n")
 
 

@@ -18,10 +18,11 @@ from exactbounds.laws.dispatch import overfitting
 from exactbounds.laws.law import METHODS, Law
 from exactbounds.parallel import map_parts
 from exactbounds.printing.decimals import decimal, number_text
-from exactbounds.printing.tables import Cell, Table
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from exactbounds.printing.tables import Cell, Table
 
 
 class Questions(NamedTuple):
@@ -152,10 +153,17 @@ class Sweep(NamedTuple):
             [*(settings[n] for n in shown), *(figures[n] for n in names for figures in by_method)]
             for settings, by_method in lines
         ]
-        return Table([*shown, *headings], rows)
+        return table_of([*shown, *headings], rows)
 
     def __str__(self) -> str:
         return str(self.table())
+
+
+def table_of(columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Table:
+    """A `Table`. Its writers take a tenth of the start-up, and one number needs none of them."""
+    from exactbounds.printing.tables import Table
+
+    return Table(columns, rows)
 
 
 def sweep(

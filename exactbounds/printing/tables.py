@@ -19,8 +19,6 @@ from exactbounds.printing.style import Style
 
 Cell = str | int | Fraction | float | bool | None
 
-FORMATS = ("text", "csv", "json", "latex")
-
 _SPREADSHEET_FORMULA_STARTS = ("=", "+", "-", "@")
 _LARGEST_JSON_INTEGER_BITS = 14_000  # Python's own reader stops at 4300 digits
 _ROWS_ON_A_PAGE = 40
@@ -44,7 +42,7 @@ class Table:
     rows: Sequence[Sequence[Cell]]
 
     def render(self, format: str = "text", digits: int = 6, exact: bool = False) -> str:
-        """Write the table in one of `FORMATS`, fractions as decimals unless `exact` is set.
+        """Write the table as text, csv, json or latex, fractions as decimals unless `exact` is set.
 
         JSON is always exact.
         """
@@ -52,7 +50,7 @@ class Table:
             return json.dumps(self.records(), indent=2) + "\n"
         writers = {"text": self._text, "csv": self._csv, "latex": self._latex}
         if format not in writers:
-            raise InputError(f"unknown table format {format!r}; choose from {', '.join(FORMATS)}")
+            raise InputError(f"unknown table format {format!r}; choose from text, csv, json, latex")
         return writers[format](self._written_rows(digits, exact))
 
     def records(self) -> list[dict[str, Cell]]:
