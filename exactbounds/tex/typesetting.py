@@ -292,11 +292,12 @@ class _Typesetter:
 
 def prose(tokens: Iterable[Token]) -> str:
     """The words among tokens of text, with commands and braces left out."""
-    spaces = known.WIDE_SPACES | {r"\,", r"\\", r"\quad", r"\qquad", r"\item"}
+    spaces = known.WIDE_SPACES | {r"\,", r"\\", r"\quad", r"\qquad"}
+    printed = dict.fromkeys(spaces, SPACE) | {r"\item": " • "}
     return "".join(
-        SPACE if token.text in spaces else token.text
+        printed.get(token.text, token.text)
         for token in tokens
-        if token.text in spaces or token.text[0] not in '\\{}"'
+        if token.text in printed or token.text[0] not in '\\{}"'
     )
 
 

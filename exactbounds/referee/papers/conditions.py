@@ -210,10 +210,11 @@ def _with_alternatives(run: Sequence[Clause]) -> Iterator[tuple[Clause, bool]]:
         last = options[-1][-1][-1].atoms if options[-1] else ()
         is_alike, is_choice = last[:1] == clause.atoms[:1], wording.OR.search(clause.before)
         is_listed = is_alike and _is_narrow(last) and any(atom.is_sign("=") for atom in last)
-        is_again = cues.SECOND_CASE.fullmatch(clause.before) and letters(last) == letters(
-            clause.atoms
-        )
-        if is_listed or is_again or (is_choice and is_alike and "," not in clause.before):
+        if (
+            is_listed
+            or _is_alternative(clause, last)
+            or (is_choice and is_alike and "," not in clause.before)
+        ):
             options[-1][-1].append(clause)
         elif not (last and is_choice):
             options[-1].append([clause])
@@ -226,6 +227,14 @@ def _with_alternatives(run: Sequence[Clause]) -> Iterator[tuple[Clause, bool]]:
     else:
         each = [joined("and", [_bracketed(_either(c)) for c in option]) for option in options]
         yield replace(run[0], atoms=joined("or", each), after=run[-1].after), False
+
+
+def _is_alternative(clause: Clause, last: Atoms) -> bool:
+    """Whether it is like "and for n > 2" after n < 2, or "as well as for r > 0" after r > n."""
+    if not (words := cues.SECOND_CASE.fullmatch(clause.before)):
+        return False
+    own, earlier = letters(clause.atoms), letters(last)
+    return bool(own & earlier) if words["surely"] or words["stress"] else own == earlier
 
 
 def _is_narrow(atoms: Atoms) -> bool:

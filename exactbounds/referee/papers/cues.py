@@ -8,8 +8,12 @@ import re
 from exactbounds.tex.wording import IF, OTHERWISE, WHERE, phrases
 
 END_OF_SENTENCE = re.compile(
-    r"(?:(?<=\.)|(?<=[^\W\d]{3}\.\))|(?<=^\.\)))(?<!\b[^\W\d]\.)(?<!Case \d\.)(?<!Случай \d\.)(?:\s+(?=[A-ZА-ЯЁ])|\s*$)"
+    r"(?:(?<=\.)|(?<=[^\W\d]{3}\.\))|(?<=^\.\)))"
+    r"(?<!\b[^\W\d]\.)(?<!Case \d\.)(?<!Случай \d\.)(?:\s+(?=[A-ZА-ЯЁ])|\s*$)"
 )
+_LABEL = r"\(?(?:[a-eа-г]|i+|iv)\)"
+ITEM = re.compile(rf"•(?:\s*\[[^\]]*\])?|(?:^|(?<=[.;:]))\s*{_LABEL}(?=\s)")
+"""The mark of an item in a list."""
 
 # How a condition is brought in
 
@@ -30,7 +34,8 @@ SUPPOSITION = re.compile(
 )
 """The start of a sentence that brings in a hypothesis."""
 SECOND_CASE = re.compile(
-    r"[\s,]*(?:(?P<surely>as well as|and also|or|или|так и|а также|равно как и)|and|и)\s+"
+    r"[\s,]*(?:(?P<surely>as well as|and also|or|или|так и|а также|равно как и)"
+    r"|(?:and|и)(?P<stress>,? +\w+,?)?)\s+"
     rf"(?:{IF.pattern}|{IN_CASE.pattern})(?: all| any| всех| любых)?\s*"
 )
 """The words between two conditions that may be two cases of one formula."""
@@ -47,7 +52,8 @@ REPORTED = re.compile(
 """The words before a condition that may belong to another result."""
 OPENS_A_PHRASE = re.compile(
     r"(?:^|[,;:(\])]|\b(?:that|holds?|valid|true|что|справедлив\w+|верн\w+|выполн\w+|место)\b)\W*"
-    r"(?:(?:and|also|both|now|first|we|only|и|а|как|теперь|сначала|только|причём|причем)\s+)*"
+    r"(?:(?:and|also|both|now|first|we|only"
+    r"|и|а|как|теперь|сначала|только|причём|причем)\s+)*"
     rf"(?:{SUPPOSE.pattern})(?: \d:)?[^,;:]*$|\b(?:with|where|где)\s*$",
     re.IGNORECASE,
 )
@@ -82,8 +88,9 @@ SETTLED = phrases(
 )
 DISMISSED = re.compile(
     r"\s*(?:(?:is|are|being) (?:also |not )?(?:allowed|included|possible|excluded from|trivial"
-    r"|obvious|clear|immediate|easy|known|superfluous|unnecessary)\b|(?:can|may) be (?:dropp|remov)ed"
-    r"|(?:is|are) not (?:required|assumed|needed)|излишне|можно (?:снять|отбросить)"
+    r"|obvious|clear|immediate|easy|known|superfluous|unnecessary)\b"
+    r"|(?:can|may) be (?:dropped|removed)|(?:is|are) not (?:required|assumed|needed)"
+    r"|излишне|можно (?:снять|отбросить)"
     r"|не (?:требуется|предполагается|обязательно)|допуска\w+|не исключа\w+|тривиал\w+|разобран\w*)"
 )
 """The words after a case that is only mentioned."""
@@ -91,8 +98,9 @@ NEXT_CASE = phrases(
     OTHERWISE.pattern,
     r"in general|general case|(?:all|any|either|both|remaining|other) cases?|whereas|it remains",
     r"(?:the )?two cases|inducti(?:ve|on) step|шаг индукции",
-    r"without th\w+ (?:\w+ )?(?:assumption|condition|restriction)|без этого (?:условия|ограничения)",
-    r"в (?:общем|любом) (?:же )?случае|(?:во всех|в обоих) случаях|оста(?:[её]тся|лось) рассмотреть",
+    r"without th\w+ (?:\w+ )?(?:assumption|condition|restriction)",
+    r"в (?:общем|любом) (?:же )?случае|(?:во всех|в обоих) случаях",
+    r"оста(?:[её]тся|лось) рассмотреть|без этого (?:условия|ограничения)",
 )
 REMARK = phrases(
     r"with equality|equality (?:holds |holding )?(?:if and only|iff|only|exactly|precisely)",
@@ -159,7 +167,8 @@ DESCRIBED_AFTER = re.compile(
 EQUATION = re.compile(
     r"\b(?:solv\w+|solutions?|roots?|реш[аие]\w+|кор(?:ень|н\w+))\b"
     r"|\b(?:equation|condition|requirement|if|iff|when|provided|such that|satisfying|suppose|assume"
-    r"|уравнени\w+|услови\w+|если|когда|пусть|так(?!же)\w+,? что|предположим)(?:,? (?:that|что))?\W*$",
+    r"|уравнени\w+|услови\w+|если|когда|пусть|так(?!же)\w+,? что|предположим)"
+    r"(?:,? (?:that|что))?\W*$",
     re.IGNORECASE,
 )
 HYPOTHESIS = re.compile(

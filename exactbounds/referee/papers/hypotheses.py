@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -68,6 +69,11 @@ class Assumptions:
         if not (stands or cues.ASSUMED.search(text)) or cues.NOT_ASSUMED.search(text):
             return
         is_local = section > 1 and (not stands or cues.THIS_SECTION.search(text))
+        renewed = [letters(each.clause.atoms) for each in _wide(conditions(sentence)) if stands]
+        self._usual += [each for each, _ in self._standing if letters(each.clause.atoms) in renewed]
+        self._standing = [
+            old for old in self._standing if letters(old[0].clause.atoms) not in renewed
+        ]
         for each in conditions(sentence):
             if _can_stand(each, sentence):
                 self._standing.append((replace(each, is_clear=True), section if is_local else None))
@@ -80,7 +86,7 @@ class Assumptions:
         before = block.steps[max(0, formula.position - _MOST_REMEMBERED) : formula.position]
         found = _of_its_sentence(formula, before)
         if block.is_theorem:
-            _add_statement(found, formula, before)
+            _add_statement(found, formula, _without_other_items(before))
             later = _all_conditions(block.steps[formula.position + 1 :])
             found.nearby += _wide(_without_remarks(later))
         else:
@@ -126,7 +132,10 @@ def _of_its_sentence(formula: Formula, before: Steps) -> Mentions:
     for sentence in formula.trail:
         for each in _without_remarks(supposed(sentence)):
             may_be_new = each.is_narrow or cues.AND_THEN.search(each.clause.before)
-            stands_alone = may_be_new and not wording.only_connects(each.clause.after)
+            after = each.clause.after.strip()
+            stands_alone = may_be_new and not (
+                wording.only_connects(after) or wording.gives_reason(after)
+            )
             is_unclear = stands_alone or (each.opener != "let" and not each.is_clear)
             (found.nearby if is_unclear else found.firm).append(each)
     if any(wording.OTHERWISE.search(each.text) for each in (formula.lead, *formula.trail[:1])):
@@ -167,6 +176,14 @@ def _may_be_denied(condition: Condition, sentence: Sentence) -> bool:
     """It follows "if", or "for" in a sentence that has no "if"."""
     is_conditional = bool(cues.IN_CASE.search(sentence.text))
     return condition.opener == ("if" if is_conditional else "for")
+
+
+def _without_other_items(before: Steps) -> Steps:
+    """An earlier item with a formula is a statement of its own, and not a hypothesis."""
+    starts = [i for i, step in enumerate(before) if isinstance(step, Sentence) and step.opens_item]
+    if not (starts and any(isinstance(step, Display) for step in before[starts[0] : starts[-1]])):
+        return before
+    return [*before[: starts[0]], *before[starts[-1] :]]
 
 
 def _add_statement(found: Mentions, formula: Formula, before: Steps) -> None:
@@ -214,7 +231,9 @@ def _ranged(formula: Formula) -> list[set[str]]:
 
 def _is_closed(sentence: Sentence) -> bool:
     """Whether it ends with a conclusion of its own, and does not point to the displays below."""
-    return sentence.is_finished and not cues.FOLLOWING.search(sentence.text)
+    return sentence.is_finished and not (
+        sentence.heads_list or cues.FOLLOWING.search(sentence.text)
+    )
 
 
 def _add_argument(found: Mentions, formula: Formula, before: Steps) -> None:
@@ -271,9 +290,14 @@ def _add_theorem(found: Mentions, theorem: Block) -> None:
     claims = [formula for formula in theorem.formulas if not is_hypothesis(formula)]
     own = [claims[0].lead] if claims and _is_one_statement(claims) else []
     own += claims[0].trail if len({each.position for each in claims}) == 1 else []
+    ranges = {each.position: _ranged(each) for each in claims[:_MOST_REMEMBERED]}.values()
+    ranged = Counter(name for own_ranges in ranges for name in set().union(*own_ranges))
     for step in theorem.steps[:_MOST_REMEMBERED]:
         for each in _without_remarks(_all_conditions([step])):
-            is_firm = not each.is_case or (step in own and not each.is_overtaken)
+            has_rival = each.opener == "for" and any(
+                ranged[n] > 1 for n in letters(each.clause.atoms)
+            )
+            is_firm = not (each.is_case or has_rival) or (step in own and not each.is_overtaken)
             (found.replaceable if is_firm else found.nearby).append(each)
 
 

@@ -100,9 +100,13 @@ def _at_least(least: int, names: list[str]) -> Conditions:
 def _open_below(
     symbols: frozenset[str], given: Sequence[Node], unrestricted: frozenset[str]
 ) -> list[str]:
-    facts = linear_part(given)
-    integers = sorted(symbols - tree.RATIONAL_SYMBOLS - unrestricted)
-    return [name for name in integers if not linear.implies(facts, Affine.of(name) + _FAR)]
+    cases = next((node.parts for node in given if isinstance(node, tree.Or)), ())
+    options = [linear_part([*given, case]) for case in cases] or [linear_part(given)]
+    return [
+        name
+        for name in sorted(symbols - tree.RATIONAL_SYMBOLS - unrestricted)
+        if not all(linear.implies(facts, Affine.of(name) + _FAR) for facts in options)
+    ]
 
 
 def _proper_arguments(claim: Node) -> Iterator[Node]:

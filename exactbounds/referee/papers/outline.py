@@ -63,7 +63,7 @@ def _fill(block: Block) -> None:
         if isinstance(piece, str) or (piece and not piece.is_display):
             pieces.append(piece)
             continue
-        block.steps += _sentences(pieces)
+        block.steps += _items(pieces) if block.is_theorem else _sentences(pieces)
         pieces = []
         if piece:
             block.steps.append(display := Display(piece))
@@ -114,6 +114,22 @@ def _definitions(found: list[Clause], announced: bool) -> list[Definition]:
     return definitions
 
 
+def _items(pieces: list[str | Math]) -> list[Sentence]:
+    """The sentences of a theorem, where an item of a list starts a new one."""
+    items: list[list[str | Math]] = [[]]
+    for piece in pieces:
+        first, *others = cues.ITEM.split(piece) if isinstance(piece, str) else [piece]
+        items[-1].append(first)
+        items += ([words] for words in others)
+    found = list(_sentences(items[0]))
+    for item in items[1:]:
+        if found and not found[-1].is_finished:
+            found[-1].is_finished, found[-1].heads_list = True, ";" not in found[-1].text[-4:]
+        opening, *rest = list(_sentences(item)) or [Sentence()]
+        found += [replace(opening, opens_item=True), *rest]
+    return found
+
+
 def _sentences(pieces: list[str | Math]) -> Iterator[Sentence]:
     sentence, words = Sentence(), ""
     for piece in pieces:
@@ -124,7 +140,7 @@ def _sentences(pieces: list[str | Math]) -> Iterator[Sentence]:
                 sentence.clauses += found
                 sentence.text, words = sentence.text + "$", ""
             continue
-        first, *others = cues.END_OF_SENTENCE.split(piece)
+        first, *others = cues.END_OF_SENTENCE.split(piece.replace("•", ""))
         sentence.text, words = sentence.text + first, words + first
         if sentence.clauses:
             sentence.clauses[-1] = replace(sentence.clauses[-1], after=words)

@@ -54,11 +54,15 @@ class Sentence:
     clauses: list[Clause] = field(default_factory=list)
     is_finished: bool = False
     definitions: list[Definition] = field(default_factory=list)
+    opens_item: bool = False
+    """Whether it begins an item of a list in a theorem."""
+    heads_list: bool = False
+    """Whether it runs on into the first item, as "If n > 0, then" does."""
 
     @property
     def is_opening(self) -> bool:
-        """Whether it begins with a capital, and so does not go on from a display."""
-        return self.text.lstrip()[:1].isupper()
+        """Whether it begins an item, or with a capital, and so does not go on from a display."""
+        return self.opens_item or self.text.lstrip()[:1].isupper()
 
     @property
     def opens_with_where(self) -> bool:

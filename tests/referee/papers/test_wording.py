@@ -70,9 +70,11 @@ def decided(paper):
         r"It is \[ S_n = \sum_{i=0}^n i. \] It can also be written as \[ S_n = n^2. \]",
         rf"The identity {SQUARES} holds for all $n \ge 0$, and not only for $n \le 1$.",
         rf"It is known for $r \ge n$. We show that for all $r, n \ge 0$, {ROW}",
-        theorem(
-            rf"Let $n \ge 0$. If $n \ge 1$, then {ALTERNATING} Without this assumption, {ALTERNATING}"
-        ),
+        theorem(rf"Let $n \ge 0$. If $r \ge n$, then {ROW} Without this assumption, {ROW}"),
+        theorem(rf"Let $n, r \ge 0$. \item Let $r \ge n$. Then {ROW} \item We have {ROW}"),
+        theorem(rf"Let $n, r \ge 0$. Then: (a) {ROW} for $r \ge n$; (b) {ROW}"),
+        theorem(rf"For $n \ge 1$ and also for $n = 0$, {ALTERNATING}"),
+        theorem(rf"Let $n \ge 0$. For $r \ge n$, and hence for all $r \ge 0$, {ROW}"),
         r"Previous work has always assumed $n = 0$." + theorem(SQUARES),
         theorem(rf"For a single classifier, \[ Q_\eps = {SINGLE} \le \frac{{m}}{{2L}}. \]"),
         theorem(rf"For $n \ge 1$, \[ {TRUE} \] \[ {{}} + n. \]"),
@@ -123,6 +125,9 @@ def test_a_misprint_is_found(decided, body):
         theorem(
             rf"Let $1 \le n \le r$. Then \[ {TRUE}. \] If in addition $n < r$, then {ALTERNATING}"
         ),
+        theorem(rf"If $n \ge 1$, then \item \[ {TRUE}; \] \item {ALTERNATING}"),
+        theorem(rf"Suppose that \item $n \ge 1$; \item $r \ge n$. Then {ROW}"),
+        rf"We have {ROW} for all $n \ge 0$ and for all $r \ge n$ by the binomial theorem.",
         rf"Setting $n = 1$ gives {SQUARES}",
         rf"Так как $n \ge 1$, имеем {ALTERNATING}",
         theorem(rf"For $n = 1$, {SQUARES} and {ALTERNATING}") + rf"\begin{{proof}} {SQUARES}",
@@ -149,6 +154,12 @@ def test_a_stated_condition_is_understood(decided, body):
         (theorem(rf"Let $n \ge 0$. Then {ROW} and for $r \ge n$ this is old."), "r >= n"),
         (rf"Throughout, $n \ge 0$. Suppose $r \ge n$. Then all is well. We have {ROW}", "r >= n"),
         (theorem(rf"Let $n \ge 0$. For $r \ge n$, {ROW} Moreover, for $r \ge 0$, {ROW}"), "r >= n"),
+        (
+            theorem(rf"Let $n \ge 0$. For $r \ge n$, {ROW} For $r < n$, \[ {TRUE}. \]")
+            + rf"\begin{{proof}} We use {ROW} \end{{proof}}",
+            "r >= n",
+        ),
+        (r"Throughout, $n \ge 1$. From now on $n \ge 0$." + theorem(ALTERNATING), "n >= 1"),
         (theorem(rf"For a monotone chain, \[ Q_\eps = {SINGLE}. \]"), "the optimistic method"),
         (
             theorem(rf"For the ladder, \[ Q_\eps = {SINGLE}. \]"),
@@ -170,7 +181,7 @@ def test_what_a_proof_assumes_is_said(decided, body, assumption):
         theorem(rf"Let $n, r \ge 0$, where $n$ lies between $0$ and $r$. Then {ROW}"),
         theorem(rf"For all integers from $n = 1$ on, {SQUARES}"),
         theorem(r"\[ \sum_{i=0}^n i = n^2 \quad \text{unless } n = 1. \]"),
-        rf"Let $n \ge 0$. (It is a count.) Checking $n = 0$ and $n = 1$, one believes that {SQUARES}",
+        rf"(Let $n \ge 0$ be a count.) Checking $n = 0$ and $n = 1$, one guesses {SQUARES}",
         theorem(r"Let $n \ge 0$. For even and odd $n$, \[ \sum_{i=0}^n (-1)^i = 0 \]"),
         rf"Assume that $n$ is even. That is all. We come to $n = 1$, where {SQUARES}",
         rf"Specialising to $n = 1$ gives {SQUARES}",
