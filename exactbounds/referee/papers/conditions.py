@@ -53,6 +53,11 @@ class Condition:
         return any(atom.is_sign("=") for atom in self.clause.atoms)
 
     @property
+    def is_special(self) -> bool:
+        """Whether it is like n = 1 or "if a = b", where many a misprint vanishes."""
+        return self.is_narrow or (self.is_equation and self.opener == "if")
+
+    @property
     def is_case(self) -> bool:
         """Whether it picks one case out of several, and so is not meant to last."""
         return self.opener == "if" or (self.is_narrow and self.opener != "let")
@@ -174,7 +179,7 @@ def _opener(clause: Clause, standing: Opener) -> Opener:
     if words != clause.before:
         standing = ""
     kinds: dict[Opener, bool] = {
-        "if": bool(cues.IN_CASE.search(words)),
+        "if": bool(cues.IN_CASE.search(words) or cues.SUBSTITUTING.search(words)),
         "let": bool(cues.LET.search(words) or (wording.WHERE.search(words) and not standing)),
         "for": bool(wording.IF.search(words)) and standing != "let",
     }

@@ -17,11 +17,12 @@ ITEM = re.compile(rf"•(?:\s*\[[^\]]*\])?|(?:^|(?<=[.;:]))\s*{_LABEL}(?=\s)")
 
 # How a condition is brought in
 
+SUBSTITUTING = phrases(r"(?:sett|putt|tak|lett|substitut|choos)ing|подстав\w+|полагая|положив|взяв")
 LET = phrases(
     r"let|suppose|assum\w+|fix|given|such that|satisfying|consider|take",
     r"пусть|путь|предполо\w+|допустим|(?:за)?фиксируем|так(?!же)\w+,? что|рассмотрим|возьм[её]м",
-    r"(?:sett|putt|tak|lett|substitut|choos)ing|since|because|(?-i:Case|Set|Put|Случай|Положим)",
-    r"подстав\w+|полагая|положив|взяв|так как|поскольку",
+    r"since|because|(?-i:Case|Set|Put|Случай|Положим)|так как|поскольку",
+    SUBSTITUTING.pattern,
     r"(?:induction on|of (?:dimension|length|size|radius)|индукци\w+ по|размерности|длины)(?= *$)",
 )
 IN_CASE = phrases(r"if|when(?:ever)?|in (?:the )?(?:\w+ )?case|если|когда|в (?:\w+ )?случае")
@@ -114,9 +115,10 @@ CONVERSE = phrases(
     r"(?<!не )только (?:тогда|если|при|для|в том)",
 )
 UNIVERSAL = phrases(r"for (?:all|every|each|any|arbitrary)|(?:при|для) (?:всех|люб\w+|кажд\w+)")
+_SETTING = r"(?:conditions|assumptions|hypotheses|setting|условиях|предположениях)"
 SAME_SETTING = phrases(
-    r"(?:under|in|with) the (?:same )?(?:conditions|assumptions|hypotheses|setting)",
-    r"в (?:тех же )?(?:условиях|предположениях)|при (?:тех же )?(?:условиях|предположениях)",
+    rf"(?:same|above|тех же) {_SETTING}",
+    rf"{_SETTING} (?:of )?(?:the )?(?:\w+ )?(?:theorem|lemma|теоремы|леммы)",
 )
 CONTRAST = re.compile(
     r"\b(?:unlike|in contrast (?:to|with)|as opposed to|в отличие от)\b[^,.;]*", re.IGNORECASE
@@ -138,7 +140,8 @@ THEN = phrases(
     HENCE.pattern, r"implies|we (?:have|get|obtain|find)|то(?! есть)|имеем|получ[аи]\w+|находим"
 )
 STANDING = phrases(
-    r"throughout|from (?:now|here) on|in what follows|in the sequel|hereafter|henceforth|everywhere|always",
+    r"throughout|from (?:now|here) on|in what follows|in the sequel|hereafter|henceforth",
+    r"everywhere|always",
     r"in this (?:note|paper|article|work)|в (?:этой|данной|настоящей) (?:работе|статье|заметке)",
     r"here and below|unless (?:\w+ otherwise|otherwise \w+)|(?:for|in) the rest of",
     r"на протяжении|если не (?:оговорено|указано|сказано)|далее(?= \$ ?[-—–])",
@@ -224,6 +227,7 @@ PROOF_OF = re.compile(
     re.IGNORECASE,
 )
 CASE = phrases(r"case|assume|suppose|случа[йе]|пусть|предположим")
+A_CASE = phrases(r"cases?|случа\w+")
 NUMBERED_CASE = phrases(r"(?:case|случай) \d+")
 SIGNED = {
     sign: (

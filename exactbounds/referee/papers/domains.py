@@ -74,7 +74,7 @@ def domain(
 
     firm = read(annotated, unread) + read_by_lists(mentions.firm)
     firm += _unless_covered(read_by_lists(mentions.replaceable), firm)
-    narrow = read_if_numeric(each for each in mentions.nearby if each.is_narrow)
+    narrow = read_if_numeric(each for each in mentions.nearby if each.is_special)
     special = tuple(_bearing_on(free, narrow))
     possible = read_if_numeric(mentions.nearby)
     possible += _unless_covered(read_if_numeric(mentions.remote), firm)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import cast
 
@@ -17,7 +17,7 @@ from exactbounds.referee.papers.parts import (
 )
 from exactbounds.tex import wording
 from exactbounds.tex.atoms import Atom, has_relation, letters, on_one_line, split
-from exactbounds.tex.clauses import Clause, clauses, is_side_condition, lines, with_parity
+from exactbounds.tex.clauses import Clause, clauses, is_plain, is_side_condition, lines, with_parity
 from exactbounds.tex.definitions import (
     Definition,
     as_definitions,
@@ -68,12 +68,23 @@ def _fill(block: Block) -> None:
         if piece:
             block.steps.append(display := Display(piece))
             _read_display(display, block)
-    role = block.passage.role
-    for sentence in block.sentences:
-        announced = role == "definition" or (
-            role == "text" and cues.MAY_DEFINE.search(sentence.text)
-        )
-        sentence.definitions = _definitions(sentence.clauses, bool(announced))
+    _read_inline_definitions(block)
+
+
+def _read_inline_definitions(block: Block) -> None:
+    """A letter that has been in use is not defined by "taking a = b": that is a special case."""
+    role, used, defined = block.passage.role, set[str](), set[str]()
+    stated = block.parent.steps if block.parent else []
+    for position, step in enumerate([*stated, *block.steps]):
+        if isinstance(step, Sentence) and position >= len(stated):
+            announced = role == "definition" or (
+                role == "text" and cues.MAY_DEFINE.search(step.text)
+            )
+            explains = step.opens_with_where or (step.is_finished and not step.is_opening)
+            variables = set() if explains or cues.DEFINE.search(step.text) else used - defined
+            step.definitions = _definitions(step.clauses, bool(announced), variables)
+        defined |= {each.head.key for each in step.definitions if not each.may_stay}
+        used |= letters(atom for c in step.clauses if has_relation(c.atoms) for atom in c.atoms)
 
 
 def _with_displays_joined(pieces: Sequence[str | Math]) -> list[str | Math]:
@@ -103,12 +114,16 @@ def _runs_on(first: Math, second: Math) -> bool:
     return above[-1].joins or (below[0].joins and not is_negative)
 
 
-def _definitions(found: list[Clause], announced: bool) -> list[Definition]:
-    conditional = {id(c.atoms[0]) for c in found if wording.IF.search(c.before[-12:])}
+def _definitions(
+    found: list[Clause], announced: bool, variables: Set[str] = frozenset()
+) -> list[Definition]:
+    openers = (wording.IF, cues.A_CASE)
+    conditional = {id(c.atoms[0]) for c in found if any(o.search(c.before[-12:]) for o in openers)}
     definitions = []
     for each in definitions_and_rest([c for c in found if not has_q_as_a_side(c)])[0]:
         head = each.head
         is_value = head.is_bare and (head.letter.text in STANDARD_LETTERS or not letters(each.body))
+        is_value |= head.is_bare and head.key in variables and is_plain(each.body)
         stays = each.is_of_symbol and (is_value or id(head.letter) in conditional)
         definitions.append(replace(each, may_stay=stays, is_marked=each.is_marked or announced))
     return definitions

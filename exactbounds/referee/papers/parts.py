@@ -236,7 +236,7 @@ def _only_closes(steps: Sequence[Sentence | Display], position: int) -> bool:
     if not isinstance(before, Display) or before.is_finished or not isinstance(words, Sentence):
         return False
     ending = words.text.rpartition("$")[2].strip()
-    opens_with_if = wording.IF.match(words.text.lstrip(" ,"))
+    opens_with_if = not words.is_opening and wording.IF.match(words.text.lstrip(" ,"))
     return bool(opens_with_if and ending) and wording.only_connects(ending)
 
 

@@ -75,6 +75,8 @@ def decided(paper):
         theorem(rf"Let $n, r \ge 0$. Then: (a) {ROW} for $r \ge n$; (b) {ROW}"),
         theorem(rf"For $n \ge 1$ and also for $n = 0$, {ALTERNATING}"),
         theorem(rf"Let $n \ge 0$. For $r \ge n$, and hence for all $r \ge 0$, {ROW}"),
+        theorem(r"Let $n \ge 1$.")
+        + rf"\begin{{corollary}} Under the assumptions $n \ge 0$ and $r \ge 0$, {ALTERNATING}",
         r"Previous work has always assumed $n = 0$." + theorem(SQUARES),
         theorem(rf"For a single classifier, \[ Q_\eps = {SINGLE} \le \frac{{m}}{{2L}}. \]"),
         theorem(rf"For $n \ge 1$, \[ {TRUE} \] \[ {{}} + n. \]"),
@@ -184,6 +186,10 @@ def test_what_a_proof_assumes_is_said(decided, body, assumption):
         rf"(Let $n \ge 0$ be a count.) Checking $n = 0$ and $n = 1$, one guesses {SQUARES}",
         theorem(r"Let $n \ge 0$. For even and odd $n$, \[ \sum_{i=0}^n (-1)^i = 0 \]"),
         rf"Assume that $n$ is even. That is all. We come to $n = 1$, where {SQUARES}",
+        theorem(r"Let $a, b \ge 0$. Then \[ C_a^b = C_b^a, \] which extends the case $a = b$."),
+        theorem(
+            r"Let $a \ge b \ge 0$. Taking $a = b$, \[ C_a^b = 1. \] Also, \[ C_a^b = C_b^a. \]"
+        ),
         rf"Specialising to $n = 1$ gives {SQUARES}",
         theorem(rf"Let $n \ge 0$ be a triangular number. Then {SQUARES}"),
         theorem(rf"Let $n \ge 0$. It is not true that {SQUARES}"),
