@@ -2,7 +2,8 @@
 
 `outline` cuts the document into its `parts`. For each formula, `lexicon` finds the definitions in
 force, and `hints` the family that a Q belongs to. `conditions` reads what one sentence supposes,
-`hypotheses` which sentences bear on the formula, and `domains` makes them its domain.
+in symbols or `spoken` in words, `hypotheses` which sentences bear on the formula, and `domains`
+makes them its domain.
 `identities` and `q_claims` decide, and `doubts` turn an uncertain failure into a skip.
 """
 

@@ -55,7 +55,8 @@ class Condition:
     @property
     def is_special(self) -> bool:
         """Whether it is like n = 1 or "if a = b", where many a misprint vanishes."""
-        return self.is_narrow or (self.is_equation and self.opener == "if")
+        is_a_case = self.opener == "if" or bool(cues.A_CASE.search(self.clause.before))
+        return self.is_narrow or (self.is_equation and is_a_case)
 
     @property
     def is_case(self) -> bool:
@@ -78,8 +79,15 @@ def conditions(sentence: Sentence) -> Sequence[Condition]:
             subjects = [each.atoms[0] for each in relations if run.opener in ("for", "if")]
             found = [_before_another(each, subjects) for each in found]
             is_reported = not run.is_clear and bool(cues.REPORTED.search(first.before))
+            shared = Condition(
+                first,
+                run.opener,
+                is_clear=run.is_clear,
+                is_disputed=is_reported,
+                listed_after=first,
+            )
             found += (
-                Condition(clause, run.opener, is_narrow, run.is_clear, False, is_reported, first)
+                replace(shared, clause=clause, is_narrow=is_narrow)
                 for clause, is_narrow in _with_alternatives(relations)
             )
     return _overtaken_by(sentence.clauses[-1].after, found, sentence) if found else []

@@ -69,16 +69,19 @@ class Assumptions:
         if not (stands or cues.ASSUMED.search(text)) or cues.NOT_ASSUMED.search(text):
             return
         is_local = section > 1 and (not stands or cues.THIS_SECTION.search(text))
-        renewed = [letters(each.clause.atoms) for each in _wide(conditions(sentence)) if stands]
-        self._usual += [each for each, _ in self._standing if letters(each.clause.atoms) in renewed]
-        self._standing = [
-            old for old in self._standing if letters(old[0].clause.atoms) not in renewed
-        ]
+        if stands:
+            self._withdraw([letters(each.clause.atoms) for each in _wide(conditions(sentence))])
         for each in conditions(sentence):
             if _can_stand(each, sentence):
                 self._standing.append((replace(each, is_clear=True), section if is_local else None))
             else:
                 self._usual.append(each)
+
+    def _withdraw(self, renewed: list[set[str]]) -> None:
+        """An assumption yields to a later one on the same letters."""
+        old = [each for each, _ in self._standing if letters(each.clause.atoms) in renewed]
+        self._standing = [(each, ends) for each, ends in self._standing if each not in old]
+        self._usual += old
 
     def of(self, formula: Formula, referred: Sequence[Block]) -> Mentions:
         """The conditions of a formula whose block has been noted."""
@@ -131,13 +134,7 @@ def _of_its_sentence(formula: Formula, before: Steps) -> Mentions:
     found.firm += [each for each in reversed(supposed(formula.lead)) if not each.is_overtaken]
     for sentence in formula.trail:
         for each in _without_remarks(supposed(sentence)):
-            may_be_new = each.is_narrow or cues.AND_THEN.search(each.clause.before)
-            after = each.clause.after.strip()
-            stands_alone = may_be_new and not (
-                wording.only_connects(after) or wording.gives_reason(after)
-            )
-            is_unclear = stands_alone or (each.opener != "let" and not each.is_clear)
-            (found.nearby if is_unclear else found.firm).append(each)
+            (found.nearby if _may_be_about_another(each) else found.firm).append(each)
     if any(wording.OTHERWISE.search(each.text) for each in (formula.lead, *formula.trail[:1])):
         others = _other_cases(before, every=formula.block.is_theorem)
         found.firm += _stated(map(denial, others))
@@ -145,6 +142,14 @@ def _of_its_sentence(formula: Formula, before: Steps) -> Mentions:
     spoken = (each for sentence in formula.statement for each in comparisons(sentence.clauses))
     found.nearby += [Condition(each.clause) for each in spoken if each.clause and not each.is_exact]
     return found
+
+
+def _may_be_about_another(condition: Condition) -> bool:
+    """Whether a condition after a display is like that of "and for n > 5 this is known"."""
+    after = condition.clause.after.strip()
+    goes_on = not (wording.only_connects(after) or wording.gives_reason(after))
+    may_be_new = condition.is_narrow or bool(cues.AND_THEN.search(condition.clause.before))
+    return (may_be_new and goes_on) or (condition.opener != "let" and not condition.is_clear)
 
 
 def _without_remarks(found: Iterable[Condition]) -> Iterator[Condition]:
@@ -231,9 +236,8 @@ def _ranged(formula: Formula) -> list[set[str]]:
 
 def _is_closed(sentence: Sentence) -> bool:
     """Whether it ends with a conclusion of its own, and does not point to the displays below."""
-    return sentence.is_finished and not (
-        sentence.heads_list or cues.FOLLOWING.search(sentence.text)
-    )
+    points_below = sentence.heads_list or cues.FOLLOWING.search(sentence.text)
+    return sentence.is_finished and not points_below
 
 
 def _add_argument(found: Mentions, formula: Formula, before: Steps) -> None:
@@ -267,9 +271,8 @@ def _still_supposed(before: Steps) -> Iterator[Condition]:
     opens = infers = False  # of the sentence after the step
     for step in reversed(before):
         text = step.text.lstrip(" ,;") if isinstance(step, Sentence) else ""
-        supposes = cues.SUPPOSITION.match(text) and not (
-            step.is_finished and cues.THEN.search(text)
-        )
+        concludes = step.is_finished and cues.THEN.search(text)
+        supposes = cues.SUPPOSITION.match(text) and not concludes
         if cues.SETTLED.search(text) or ((opens or step.is_finished) and not (supposes or infers)):
             return
         said = _wide(supposed(step)) if isinstance(step, Sentence) else []
@@ -287,18 +290,28 @@ def _still_supposed(before: Steps) -> Iterator[Condition]:
 
 def _add_theorem(found: Mentions, theorem: Block) -> None:
     """A proof has the conditions of its theorem. Of several cases, it may be about any one."""
-    claims = [formula for formula in theorem.formulas if not is_hypothesis(formula)]
+    claims = [each for each in theorem.formulas[:_MOST_REMEMBERED] if not is_hypothesis(each)]
     own = [claims[0].lead] if claims and _is_one_statement(claims) else []
     own += claims[0].trail if len({each.position for each in claims}) == 1 else []
-    ranges = {each.position: _ranged(each) for each in claims[:_MOST_REMEMBERED]}.values()
-    ranged = Counter(name for own_ranges in ranges for name in set().union(*own_ranges))
+    parts = [] if not claims or _is_one_statement(claims) else _of_single_parts(claims)
     for step in theorem.steps[:_MOST_REMEMBERED]:
         for each in _without_remarks(_all_conditions([step])):
-            has_rival = each.opener == "for" and any(
-                ranged[n] > 1 for n in letters(each.clause.atoms)
-            )
-            is_firm = not (each.is_case or has_rival) or (step in own and not each.is_overtaken)
+            is_firm = not (each.is_case or each in parts) or (step in own and not each.is_overtaken)
             (found.replaceable if is_firm else found.nearby).append(each)
+
+
+def _of_single_parts(claims: Sequence[Formula]) -> list[Condition]:
+    """The conditions of a theorem in several parts that are not meant for all of them."""
+    ranges = {each.position: set[str]().union(*_ranged(each)) for each in claims}
+    ranged = Counter(name for names in ranges.values() for name in names)
+    found: list[Condition] = []
+    for position, step in enumerate(claims[0].block.steps[:_MOST_REMEMBERED]):
+        if isinstance(step, Sentence) and not step.opens_with_where:
+            opens_part = step.opens_item or (step.is_opening and position > claims[0].position)
+            for each in supposed(step):
+                has_rival = any(ranged[name] > 1 for name in letters(each.clause.atoms))
+                found += [each] * (opens_part or (has_rival and each.opener == "for"))
+    return found
 
 
 def _is_one_statement(formulas: Sequence[Formula]) -> bool:

@@ -162,6 +162,11 @@ def test_a_stated_condition_is_understood(decided, body):
             "r >= n",
         ),
         (r"Throughout, $n \ge 1$. From now on $n \ge 0$." + theorem(ALTERNATING), "n >= 1"),
+        (
+            theorem(rf"Let $n \ge 0$. Then \[ {TRUE}. \] Let also $r \ge n$. Then {ROW}")
+            + rf"\begin{{proof}} We use {ROW} \end{{proof}}",
+            "r >= n",
+        ),
         (theorem(rf"For a monotone chain, \[ Q_\eps = {SINGLE}. \]"), "the optimistic method"),
         (
             theorem(rf"For the ladder, \[ Q_\eps = {SINGLE}. \]"),
