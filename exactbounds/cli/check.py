@@ -57,4 +57,4 @@ def run(args: Namespace) -> Outcome:
             seconds=seconds,
         )
 
-    return answer(args, settle, latex_reader="parse_latex_formula")
+    return answer(args, settle, may_name_Q=True)

@@ -44,17 +44,15 @@ def add_kind_options(parser: ArgumentParser) -> None:
         parser.add_argument(f"--{kind}", action="append", default=[], metavar="NAMES", help=meaning)
 
 
-def answer(
-    args: Namespace, settle: Callable[..., _Answer], latex_reader: str = "parse_latex"
-) -> Outcome:
+def answer(args: Namespace, settle: Callable[..., _Answer], *, may_name_Q: bool = False) -> Outcome:
     """Call `settle(formula, given, seconds=...)`, save the certificate, and say what came of it.
 
-    `latex_reader` names the function of `tex.formulas` that reads the formula under --latex.
+    With `may_name_Q`, LaTeX may be a whole display, `Q = ...`, which stands for its right side.
     """
     if args.certificate:
         check_output(args.certificate)
     kinds = {kind: getattr(args, kind) for kind in _KINDS if kind in args}
-    result = settle(*_formula_and_given(args, latex_reader), seconds=args.seconds, **kinds)
+    result = settle(*_formula_and_given(args, may_name_Q), seconds=args.seconds, **kinds)
     text, data = str(result), result.as_json()
     if args.certificate and result.certificate is not None:
         write_whole(args.certificate, json.dumps(result.certificate) + "\n")
@@ -68,14 +66,14 @@ def answer(
     return Outcome(text, data, _CODES.get(result.status, ExitCode.UNFINISHED))
 
 
-def _formula_and_given(args: Namespace, reader: str) -> tuple[object, list[object]]:
+def _formula_and_given(args: Namespace, may_name_Q: bool) -> tuple[object, list[object]]:
     """With --latex, a hypothesis that has a backslash or a brace is LaTeX too."""
     if not (args.latex or args.preamble):
         return args.formula, args.given
-    from exactbounds.tex import formulas
+    from exactbounds.tex.formulas import parse_latex, parse_latex_formula
 
+    read = parse_latex_formula if may_name_Q else parse_latex
     given = [
-        formulas.parse_latex(text, args.preamble) if {"\\", "{"} & set(text) else text
-        for text in args.given
+        parse_latex(text, args.preamble) if {"\\", "{"} & set(text) else text for text in args.given
     ]
-    return getattr(formulas, reader)(args.formula, args.preamble), given
+    return read(args.formula, args.preamble), given
