@@ -13,14 +13,12 @@ from gmpy2 import context, exp, log, mpfr, mpq, sqrt
 from exactbounds.bounds.bound import Bound, SumOfTerms
 from exactbounds.bounds.profiles import indexed_terms, term_counts
 from exactbounds.bounds.terms import Term
-from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.exact.rationals import Numeric, fraction, rational
 from exactbounds.exact.splits import Splits, checked_level
 from exactbounds.exact.vc import worst_tail, worst_threshold
 from exactbounds.families.members import Members
 from exactbounds.families.model import Family
-from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.counted.scale import scale_for
 from exactbounds.laws.law import Algorithm
 
@@ -32,7 +30,7 @@ def vc(algorithms: Any, ell: object = None) -> Any:
     >>> vc(eb.family("monotone-chain", L=4, m=1, D=1), ell=2).Q("1/2")
     Fraction(1, 1)
     """
-    return _formula("vc", algorithms, ell) or _Worst(algorithms, ell)
+    return _bound("vc", algorithms, ell)
 
 
 def union(algorithms: Any, ell: object = None) -> Any:
@@ -44,7 +42,7 @@ def union(algorithms: Any, ell: object = None) -> Any:
     >>> union(eb.family("monotone-chain", L=4, m=1, D=1), ell=2).Q("1/2")
     Fraction(2, 3)
     """
-    return _formula("union", algorithms, ell) or _summed("union", algorithms, ell, False)
+    return _bound("union", algorithms, ell)
 
 
 def sc(algorithms: Any, ell: object = None) -> Any:
@@ -57,7 +55,7 @@ def sc(algorithms: Any, ell: object = None) -> Any:
     >>> sc(eb.family("monotone-chain", L=4, m=1, D=1), ell=2).Q("1/2")
     Fraction(1, 2)
     """
-    return _formula("sc", algorithms, ell) or _summed("sc", algorithms, ell, True)
+    return _bound("sc", algorithms, ell)
 
 
 def exponential(algorithms: Any, ell: Numeric) -> Exponential:
@@ -71,19 +69,19 @@ def exponential(algorithms: Any, ell: Numeric) -> Exponential:
     return Exponential(worst.splits, worst.size)
 
 
-def _formula(name: str, algorithms: Any, ell: object) -> object:
-    """The bound as a formula, or None if no parameter is a symbol."""
-    if not isinstance(algorithms, Family):
-        return None
-    size = None if ell is None else parameter_value(ell, "ell")
-    if algorithms.is_numeric and not isinstance(size, Node | None):
-        return None
-    from exactbounds.bounds.derived import DerivedBound
+def _bound(name: str, algorithms: Any, ell: object) -> object:
+    """The bound in numbers, or as a formula if a parameter is a symbol."""
+    if isinstance(algorithms, Family):
+        algorithms, ell = algorithms.with_ell(ell)
+        if not (algorithms.is_numeric and isinstance(ell, int)):
+            from exactbounds.bounds.derived import DerivedBound
 
-    return DerivedBound(name, algorithms, size)
+            return DerivedBound(name, algorithms, ell)
+    return _Worst(algorithms, ell) if name == "vc" else _summed(name, algorithms, ell)
 
 
-def _summed(name: str, algorithms: Any, ell: object, neighbours: bool) -> Bound:
+def _summed(name: str, algorithms: Any, ell: object) -> Bound:
+    neighbours = name == "sc"
     if isinstance(algorithms, Family):
         members = algorithms.members
         splits = Splits.checked(algorithms.values["L"], ell)

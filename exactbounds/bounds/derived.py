@@ -21,7 +21,7 @@ from exactbounds.printing.style import Style
 from exactbounds.prover.rewriting.shortening import shorten
 from exactbounds.symbolic.coercion import as_tree
 
-_ELL, _EPS = Symbol("ell"), Symbol("eps")
+_EPS = Symbol("eps")
 
 
 class DerivedBound:
@@ -32,9 +32,9 @@ class DerivedBound:
     Sum(H(L, ell, m + t, ell/L*((m + t) - eps*(L - ell))), (t, 0, D))
     """
 
-    def __init__(self, name: str, family: Family, ell: int | Node | None) -> None:
+    def __init__(self, name: str, family: Family, ell: int | Node) -> None:
         self.name, self.family = name, family
-        self._ell = _ELL if ell is None else as_tree(ell)
+        self._ell = as_tree(ell)
         self._given = (*family.domain, _on(family, "1 <= ell <= L - 1"))
         relations = (tree.substitute(relation, {"ell": self._ell}) for relation in self._given)
         self.domain = tuple(relations)
@@ -77,8 +77,8 @@ class DerivedBound:
         return f"<{self.name} bound of {self.family}>"
 
     def _at(self, node: Node, eps: object) -> Node:
-        values = {"ell": self._ell, "eps": _EPS if eps is None else as_tree(eps)}
-        return tree.substitute(node, values)
+        level = _EPS if eps is None else self.family.resolve(as_tree(eps), self._ell)
+        return tree.substitute(node, {"ell": self._ell, "eps": level})
 
     def _finished(self, terms: Node) -> Node:
         """The terms with the factor that they all share."""

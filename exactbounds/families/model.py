@@ -19,7 +19,15 @@ from exactbounds.families.copies import Flat, written_out
 from exactbounds.families.description import Description, described
 from exactbounds.families.layout import members_of
 from exactbounds.families.members import Members
-from exactbounds.families.parameters import folded, matched_values, parameter_value, within_limit
+from exactbounds.families.parameters import (
+    definitions,
+    matched_values,
+    parameter_value,
+    put_in,
+    resolved,
+    within_limit,
+)
+from exactbounds.symbolic.coercion import as_tree
 
 if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix
@@ -67,13 +75,35 @@ class Family:
     def at(self, /, **parameters: object) -> Family:
         """The family with numbers, or other symbols, for some of its parameters."""
         given = matched_values(parameters, self.parameters, self.values)
-        values = {
-            name: value if isinstance(value, int) else folded(tree.substitute(value, given), name)
-            for name, value in self.values.items()
-        }
+        if not all(isinstance(value, int) for value in given.values()):
+            given = resolved(put_in(given, self._known))
+        values = put_in(self.values, given)
         own = (*self.description.parameters, "layers")
         values |= {name: given[name] for name in own if name in given and name not in values}
         return Family.of(self.description, values, self.name)
+
+    @property
+    def _known(self) -> dict[str, int | Node]:
+        """What the former parameters stand for, in a formula that is given later."""
+        return {n: v for n, v in definitions(self.values).items() if n not in self.parameters}
+
+    def with_ell(self, ell: object) -> tuple[Family, int | Node]:
+        """The family and the size of the training set, each with what the other says put in.
+
+        >>> Family("chain(t, D)").at(L=20, D="L - ell").with_ell("L/4")
+        (Family('chain(t, D)').at(L=20, D=15), 5)
+        """
+        if self.is_numeric and type(ell) is int:
+            return self, ell
+        given = parameter_value("ell" if ell is None else ell, "ell")
+        size = put_in({"ell": given}, self._known)["ell"]
+        is_replaced = "ell" in self.parameters and "ell" not in tree.free_symbols(as_tree(size))
+        return self.at(ell=size) if is_replaced else self, size
+
+    def resolve(self, formula: Node, ell: Node) -> Node:
+        """A formula, such as the threshold 1/L, with the values and this training size put in."""
+        size = {} if "ell" in tree.free_symbols(ell) else {"ell": ell}
+        return tree.substitute(formula, self._known | size)
 
     def _check(self) -> None:
         values, description = self.values, self.description

@@ -26,7 +26,7 @@ def matched_values(
             raise InputError(f"{own} is given twice")
         if value is not None:
             values[own] = value if type(value) is int else parameter_value(value, name)
-    return values
+    return resolved(values)
 
 
 def _own_name(name: str, names: tuple[str, ...], fixed: Mapping[str, int | Node]) -> str:
@@ -38,6 +38,42 @@ def _own_name(name: str, names: tuple[str, ...], fixed: Mapping[str, int | Node]
     if name in ("ell", "k", "eps"):
         raise InputError(f"{name} belongs to the law, not to the family; see overfitting()")
     raise unknown_name("parameter", name, (*names, "layers"))
+
+
+def definitions(values: Mapping[str, int | Node]) -> dict[str, int | Node]:
+    """The values that say what their name means wherever else it occurs.
+
+    A lone symbol only renames, as in m="D", D="m", and D="D + 1" gives the name a new meaning.
+    """
+    return {
+        name: value
+        for name, value in values.items()
+        if isinstance(value, int)
+        or not (isinstance(value, tree.Symbol) or name in tree.free_symbols(value))
+    }
+
+
+def resolved(values: Mapping[str, int | Node]) -> dict[str, int | Node]:
+    """The values with their definitions put into each other.
+
+    >>> resolved({"m": parse("D - 1"), "D": parse("L/2"), "L": 20})
+    {'m': 9, 'D': 10, 'L': 20}
+    """
+    formulas = [value for value in values.values() if not isinstance(value, int)]
+    for name, value in definitions(values).items():
+        if any(name in tree.free_symbols(formula) for formula in formulas):
+            return resolved(put_in(values, {name: value}))
+    return dict(values)
+
+
+def put_in(
+    values: Mapping[str, int | Node], known: Mapping[str, int | Node]
+) -> dict[str, int | Node]:
+    """The values, with the known ones in place of their symbols."""
+    return {
+        name: value if isinstance(value, int) else folded(tree.substitute(value, known), name)
+        for name, value in values.items()
+    }
 
 
 def parameter_value(value: object, name: str) -> int | Node:

@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from exactbounds.errors import InputError
 from exactbounds.exact.splits import Splits
 from exactbounds.families.model import Family
-from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.counted.routes import route_of
-from exactbounds.laws.law import checked_method
+from exactbounds.laws.law import Law, checked_method
 
 if TYPE_CHECKING:
-    from exactbounds.matrices.error_matrix import ErrorMatrix
+    from exactbounds.laws.derived import DerivedLaw
 
 _HINTS = {"eps": "; call Q(eps) on it", "k": "; give ell = L - k", "l": "; did you mean ell?"}
 
 
+@overload
+def overfitting(algorithms: Family, ell: None = None, method: str = ...) -> DerivedLaw: ...
+@overload
+def overfitting(algorithms: Family, ell: object, method: str = ...) -> Any: ...  # either kind
+@overload
+def overfitting(algorithms: object, ell: object, method: object = ..., **options: Any) -> Law: ...
 def overfitting(
-    algorithms: Family | ErrorMatrix,
+    algorithms: object,
     ell: object = None,
     method: Any = "pessimistic",
     **options: Any,
@@ -43,7 +48,7 @@ def overfitting(
         return matrix_law(algorithms, ell, method, **options)
     if options:
         _refuse_options(options)
-    size = ell if type(ell) is int or ell is None else parameter_value(ell, "ell")
+    algorithms, size = algorithms.with_ell(ell)
     if algorithms.is_numeric and isinstance(size, int):
         splits = Splits.checked(algorithms.values["L"], size)
         return route_of(algorithms, checked_method(method))(splits)

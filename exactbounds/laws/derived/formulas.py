@@ -12,7 +12,6 @@ from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError
 from exactbounds.families.model import Family
-from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.derived.derivation import Derivation, derivation
 from exactbounds.laws.derived.probability import overfitted, reduced_share, share
 from exactbounds.laws.derived.tallies import Sample
@@ -33,7 +32,7 @@ class Formulas:
     """
 
     def __init__(self, family: Family, ell: object = None, method: str = "pessimistic") -> None:
-        size = tree.Symbol("ell") if ell is None else parameter_value(ell, "ell")
+        family, size = family.with_ell(ell)
         self.family, self.method = family, checked_method(method)
         self.ell = tree.number(size) if isinstance(size, int) else size
         if clash := tree.free_symbols(self.ell) & {*family.description.indices, "eps"}:
@@ -55,7 +54,7 @@ class Formulas:
 
     def Q(self, eps: object = None) -> Node:
         """P[delta >= eps], for any rational eps."""
-        return _overfitting(self.derivation.cells, self.derivation.sample, _level(eps))
+        return _overfitting(self.derivation.cells, self.derivation.sample, self._level(eps))
 
     def joint(self) -> Node:
         """The probability of `train` training errors and `control` control errors."""
@@ -91,7 +90,7 @@ class Formulas:
 
     def contribution(self, eps: object = None) -> Node:
         """The probability that the chosen algorithm has given indices and delta >= eps."""
-        classes, level = self.derivation.classes, _level(eps)
+        classes, level = self.derivation.classes, self._level(eps)
         if clash := tree.free_symbols(level) & {each.name for each in classes.ranges}:
             raise InputError(f"{min(clash)} has a meaning of its own here; use another letter")
         terms = self.derivation.placed(classes.tally, with_fixed_errors=True)
@@ -114,6 +113,10 @@ class Formulas:
         terms = [each for term in work.raw for each in work.times(term, node)]
         return reduced_share(simplified(terms, work.context, with_tails=True), work.sample)
 
+    def _level(self, eps: object) -> Node:
+        level = tree.Symbol("eps") if eps is None else as_quantity(eps, "eps")
+        return self.family.resolve(level, self.ell)
+
     def _letter(self, wanted: str) -> str:
         return tree.fresh_name(wanted, self.parameters)
 
@@ -135,7 +138,3 @@ def _is_plain(node: Node) -> bool:
     """Whether a tree is a number that takes only arithmetic and comparisons."""
     has_function = any(isinstance(part, tree.Call | tree.Fold) for part in tree.walk(node))
     return not (has_function or tree.is_relation(node))
-
-
-def _level(eps: object) -> Node:
-    return tree.Symbol("eps") if eps is None else as_quantity(eps, "eps")

@@ -1,0 +1,58 @@
+"""A name that has a value means that value in every other setting."""
+
+import pytest
+
+import exactbounds as eb
+from exactbounds.errors import InputError
+
+NAME = "monotone-chain"
+CHAIN = eb.family(NAME, L=20, m=4, D=5)
+MAKERS = [eb.overfitting, eb.bounds.vc, eb.bounds.union, eb.bounds.sc]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [{"m": "D - 1", "D": "L/4", "L": 20}],
+        [{"L": 20}, {"m": "D - 1", "D": "L/4"}],
+        [{"m": "D - 1", "D": "L/4"}, {"L": 20}],
+        [{"L": "4*n", "D": "L/4", "m": "D - 1"}, {"n": 5}],
+        [{"m": "D", "D": "m"}, {"m": 5}, {"D": 4, "L": 20}],
+        [{"D": "D + 1", "m": "D"}, {"L": 20, "D": 4}],
+    ],
+)
+def test_the_order_of_the_values_does_not_matter(steps):
+    family = eb.family(NAME, **steps[0])
+    for values in steps[1:]:
+        family = family.at(**values)
+    assert family == CHAIN
+
+
+@pytest.mark.parametrize("make", MAKERS)
+@pytest.mark.parametrize(
+    ("values", "ell"),
+    [
+        ({"L": 20, "D": 5}, "L/2"),
+        ({"L": "2*ell", "D": "L/4"}, 10),
+        ({"L": 20, "D": "(L - ell)/2"}, "L/2"),
+    ],
+)
+def test_ell_and_the_family_know_each_other(make, values, ell):
+    assert make(eb.family(NAME, m=4, **values), ell).Q("0.1") == make(CHAIN, 10).Q("0.1")
+
+
+@pytest.mark.parametrize("make", MAKERS)
+def test_a_threshold_knows_both(make):
+    Q = make(eb.family(NAME, L=20, m=4), "L/2").Q("m/L - 1/ell")
+    assert eb.evaluate(Q, D=5) == make(CHAIN, 10).Q("0.1")
+
+
+def test_a_formula_must_come_to_an_integer():
+    with pytest.raises(InputError, match="ell must be an integer, not 20/3"):
+        eb.overfitting(CHAIN, "L/3")
+
+
+def test_derive_reads_the_settings_as_compute_does(cli):
+    assert cli(f"derive {NAME} L=20 m=4 D=L/4 ell=L/2").out == (
+        cli(f"derive {NAME} L=20 m=4 D=5 ell=10").out
+    )
