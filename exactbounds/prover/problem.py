@@ -1,6 +1,6 @@
 """A formula with its domain, made from whatever the user gave."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from exactbounds.claims import tree
@@ -60,8 +60,8 @@ def read_problem(
     wanted, unwanted = _names(rational, known), _names(integer, known)
     if both := wanted & unwanted:
         raise InputError(f"{min(both)} cannot be both rational and integer")
-    usual = (symbols & tree.RATIONAL_SYMBOLS) | _declared(sources, "is_rational", known)
-    usual -= _declared(sources, "is_integer", known)
+    usual = (symbols & tree.RATIONAL_SYMBOLS) | _declared(sources, _may_be_fractional, known)
+    usual -= _declared(sources, lambda symbol: symbol.is_integer, known)
     return Problem(node, tuple(dict.fromkeys(hypotheses)), (usual | wanted) - unwanted)
 
 
@@ -119,8 +119,15 @@ def _names(several: object, known: Mapping[str, str]) -> set[str]:
     return found
 
 
-def _declared(sources: Iterable[Any], quality: str, known: Mapping[str, str]) -> set[str]:
+def _may_be_fractional(symbol: Any) -> bool:
+    """Whether it was declared rational, or real without a sign, which to SymPy implies real."""
+    return bool(symbol.is_rational or (symbol.is_real and not assumed(symbol)))
+
+
+def _declared(
+    sources: Iterable[Any], quality: Callable[[Any], bool], known: Mapping[str, str]
+) -> set[str]:
     """The names of the SymPy symbols that were declared to have this quality."""
     symbols = {symbol for source in sources if is_sympy(source) for symbol in source.free_symbols}
-    keys = {name_key(str(as_tree(symbol))) for symbol in symbols if getattr(symbol, quality)}
+    keys = {name_key(str(as_tree(symbol))) for symbol in symbols if quality(symbol)}
     return {known[key] for key in keys & known.keys()}

@@ -16,7 +16,7 @@ from sympy.printing.precedence import PRECEDENCE, PRECEDENCE_TRADITIONAL
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.tree import Node
-from exactbounds.errors import InputError, LimitError, UndefinedError
+from exactbounds.errors import InputError, LimitError, UndefinedError, UnfinishedError
 from exactbounds.printing.latex import inline
 from exactbounds.symbolic.letters import same_symbol
 from exactbounds.symbolic.reading import exact_number, from_sympy, symbol_name
@@ -62,6 +62,17 @@ class _Object(sympy.Expr):  # type: ignore[misc]
 
     _eval_is_extended_positive = _eval_is_extended_negative = _eval_is_zero
 
+    def _eval_as_leading_term(self, x: Any, *_: Any, **__: Any) -> Any:
+        """Refuse `limit` and `series`, which would take this for a smooth and bounded function."""
+        if x in self.free_symbols:
+            raise UnfinishedError(
+                f"SymPy cannot take a limit or a series through {type(self).__name__}; "
+                "eb.simplify may find a formula without it, and a law has limit()"
+            )
+        return self
+
+    _eval_nseries = _eval_as_leading_term
+
     def _written_arguments(self) -> tuple[Any, ...]:
         return tuple(self.args)
 
@@ -99,7 +110,7 @@ class _Function(_Object, sympy.Function):  # type: ignore[misc]
     @classmethod
     def eval(cls, *arguments: Any) -> Any:
         """The value, once every argument is a number."""
-        if any(argument in (sympy.nan, sympy.zoo) for argument in arguments):
+        if any(argument in (sympy.nan, sympy.zoo, sympy.oo, -sympy.oo) for argument in arguments):
             return sympy.nan
         if any(argument.is_Float for argument in arguments):
             return cls(*map(exact_number, arguments))

@@ -196,3 +196,17 @@ def test_explanations_compile(tmp_path):
     verdicts = [prove(ROW, "n >= 0"), prove("m_1**2 < m_1")]
     compile_latex("\n\n".join(verdict.explain(latex=True) for verdict in verdicts), tmp_path)
     assert verdicts[1]._repr_markdown_().startswith("**refuted:** $")
+
+
+@pytest.mark.parametrize(
+    ("declared", "status"),
+    [
+        ({"real": True}, "refuted"),
+        ({"rational": True, "positive": True}, "refuted"),
+        ({"real": True, "integer": True}, "proved"),
+        ({"positive": True}, "proved"),
+    ],
+)
+def test_a_symbol_that_is_declared_real_may_be_a_fraction(declared, status):
+    p = sympy.Symbol("p", **declared)
+    assert eb.prove(p**2 >= p).status == status

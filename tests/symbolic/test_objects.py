@@ -12,7 +12,7 @@ import pytest
 import sympy as sp
 
 import exactbounds as eb
-from exactbounds.errors import LimitError
+from exactbounds.errors import LimitError, UnfinishedError
 from exactbounds.symbolic.objects import FiniteSum, Iverson
 from exactbounds.symbols import D, L, d, ell, eps, i, m, n
 from tests.printed_formulas import TRUE
@@ -137,3 +137,17 @@ def test_every_ground_type_stays_exact(ground_types):
     environment = {**os.environ, "SYMPY_GROUND_TYPES": ground_types}
     output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert output.split() == ["5/6", "5/6", "100891344545564193334812497256"]
+
+
+@pytest.mark.parametrize(
+    "text", ["C(n, 2)/n", "C(n + 1, n)/C(n, n)", "H(n, 2, 3, 0)", "Sum(i, (i, 0, n))/n"]
+)
+def test_a_limit_through_our_objects_is_refused(text):
+    for attempt in sp.limit, sp.series:
+        with pytest.raises(UnfinishedError, match="cannot take a limit"):
+            attempt(expression(text), n, sp.oo)
+
+
+def test_a_limit_beside_our_objects_is_taken():
+    assert sp.limit(expression("C(m, 2)*n/(n + 1)"), n, sp.oo) == eb.C(m, 2)
+    assert eb.C(n, 2).subs(n, sp.oo) is sp.nan

@@ -34,7 +34,7 @@ class DerivedLaw:
 
     def __init__(self, family: Family, ell: object = None, method: str = "pessimistic") -> None:
         self.trees = Formulas(family, ell, method)
-        self.family, self.ell, self.method = family, self.trees.ell, self.trees.method
+        self.family, self.ell, self.method = self.trees.family, self.trees.ell, self.trees.method
 
     @property
     def domain(self) -> tuple[Node, ...]:
@@ -118,13 +118,24 @@ class LimitLaw:
     def __init__(self, trees: Limits, own: Iterable[Any]) -> None:
         self.trees, self._own = trees, list(own)
 
+    @property
+    def ratio(self) -> Any:
+        """The limit of ell/L. Its symbols are real, unless they are the caller's own."""
+        return self._shown(self.trees.ratio)
+
     def P(self) -> Any:
         """The limit of the law's `P`, for fixed indices."""
-        return _as_sympy(self.trees.P(), self._own)
+        return self._shown(self.trees.P())
 
     def extra_errors(self) -> Any:
         """The limit of the law's `extra_errors`, for a fixed d."""
-        return _as_sympy(self.trees.extra_errors(), self._own)
+        return self._shown(self.trees.extra_errors())
+
+    def _shown(self, node: Node) -> Any:
+        from exactbounds.symbolic.letters import Letter
+
+        reals = [Letter(name, real=True) for name in tree.free_symbols(self.trees.ratio)]
+        return _as_sympy(node, [*reals, *self._own])
 
 
 def _as_sympy(node: Node, own: Iterable[Any]) -> Any:

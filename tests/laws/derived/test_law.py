@@ -221,3 +221,11 @@ def test_exact_values_converge_to_the_limit(name, method, parameters):
 def test_limits_that_are_refused(family, ratio, error, message):
     with pytest.raises(error, match=message):
         eb.overfitting(family, method="randomized").limit(ratio).extra_errors()
+
+
+def test_the_ratio_of_a_limit_is_no_integer():
+    limit = eb.overfitting(eb.family("monotone-chain", D=3)).limit()
+    second = limit.P().subs("t", 1)
+    assert sympy.solve(second.diff(limit.ratio), limit.ratio) == [sympy.Rational(1, 2)]
+    assert eb.prove(second <= sympy.Rational(1, 4))
+    assert eb.prove(second <= 0).status == "refuted"
