@@ -27,6 +27,8 @@ SLIPS = {
     "executor must be": lambda: eb.sample(ROWS, 2, executor=4),
     "no option eps; call Q": lambda: eb.overfitting(ROWS, 2, eps="0.1"),
     "no option k; give ell": lambda: eb.overfitting(CHAIN, k=4),
+    "json.load of its file": lambda: eb.replay("proof.json"),
+    "of a sample, give its .law": lambda: eb.plots.q_against_eps(eb.sample(ROWS, 2, splits=9)),
     "not a relation": lambda: eb.C("n > 0", 2),
     "raw string.*column 1": lambda: eb.parse_latex("\frac{n}{k}"),
     "raw string.*column 3": lambda: eb.parse_latex("n \times k"),

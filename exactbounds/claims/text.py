@@ -196,7 +196,7 @@ class Parser:
             return self.error(f"expected {wanted}, found the end")
         typed = "|" if self.text[position] == "|" else word
         hint = f" ({_HINTS[typed]})" if typed in _HINTS else ""
-        if wanted == _OPERATOR_OR_END and (kind != "sign" or word == "("):
+        if wanted in (_OPERATOR_OR_END, "')'") and (kind != "sign" or word == "("):
             hint = " (a product needs *)"
         return self.error(f"expected {wanted}, found {typed[:20]!r}{hint}")
 

@@ -39,12 +39,13 @@ if TYPE_CHECKING:
     from exactbounds.printing.tables import Table
 
 _SUFFIX_FORMATS = {".csv": "csv", ".json": "json", ".tex": "latex"}
+_METHODS = "pessimistic (default), optimistic, randomized, or all; for a matrix, also largest-delta"
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("words", nargs="*", metavar="FAMILY|FILE NAME=VALUE", help="what to compute, and settings")
-    add("--method", action="append", help="pessimistic (default), optimistic, randomized, or all")
+    add("--method", action="append", help=_METHODS)
     add("--mean", "--eof", action="store_true", help="the mean overfitting too")
     add_quantile_option(parser)
     add("--expect", action="append", metavar="TEXT", help='a mean, such as "control/k"')
@@ -93,6 +94,8 @@ def run(args: Namespace) -> Outcome:
 
 def chosen_algorithms(subject: str | None, args: Namespace) -> Any:
     """The family that the arguments name or describe, or the matrix in the file that they name."""
+    if subject is None and args.blocks is None:
+        raise InputError("give the file of an error matrix, or a family's name or --blocks")
     if subject and args.blocks is None and (Path(subject).suffix or Path(subject).parent.name):
         return chosen_matrix(subject, args)
     try:

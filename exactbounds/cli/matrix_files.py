@@ -6,10 +6,12 @@ import sys
 import warnings
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from exactbounds.cli.arguments import split_words
 from exactbounds.errors import InputError, unknown_name
+from exactbounds.families.catalogue import CATALOGUE
 
 if TYPE_CHECKING:
     from exactbounds.matrices.error_matrix import ErrorMatrix
@@ -50,6 +52,8 @@ def chosen_matrix(path: str | None, args: Namespace) -> ErrorMatrix:
 def matrix_and_settings(args: Namespace) -> tuple[ErrorMatrix, dict[str, str]]:
     """From `args.words`: the matrix, and its settings."""
     path, settings = split_words(args.words)
+    if path in CATALOGUE and not Path(path).exists():
+        raise InputError(f"{path} is a family, which compute and bounds take; give a matrix file")
     check_settings(settings)
     return chosen_matrix(path, args), settings
 

@@ -180,7 +180,7 @@ def _span(laws: Iterable[Tail], eps: tuple[Numeric, Numeric] | None) -> tuple[Fr
     if not tails or not all(isinstance(getattr(law, "splits", None), Splits) for law in tails):
         raise InputError(
             "a figure needs a law or a bound with numbers for all its parameters, "
-            "or a dictionary {label: law}"
+            "or a dictionary {label: law}; of a sample, give its .law"
         )
     if eps is None:
         last = max(fraction(rational(law.quantile("0.995"))) for law in tails)

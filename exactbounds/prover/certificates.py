@@ -63,6 +63,10 @@ def replay(certificate: object, seconds: float | None = kernel.REPLAY_SECONDS) -
     Theorem(claim=C(n, r) == C(n, n - r), given=(n >= 0,), rationals=frozenset())
     """
     limit = checked_seconds(seconds)
+    if not isinstance(certificate, dict):
+        raise kernel.CertificateError(
+            "a certificate must be an object: a verdict's `certificate`, or json.load of its file"
+        )
     try:
         text = json.dumps(certificate)
     except (TypeError, ValueError, RecursionError) as error:

@@ -76,6 +76,8 @@ def test_what_people_type(typed, standard):
     [
         ("C(n, k", r"expected '\)'", 7),
         ("2n", "expected an operator.*a product needs", 2),
+        ("C(2n, n)", "a product needs", 4),
+        ("(2(i + 1))", "a product needs", 3),
         ("|n| >= 0", "write Abs", 1),
         ("n // 2", "write floor", 4),
         ("n!=n*(n-1)!", "beside a factorial", 2),

@@ -108,3 +108,13 @@ def test_bounds_leaves_out_what_a_wide_matrix_would_take_minutes_for(cli):
     assert (done.code, set(done.json["bounds"]) >= {"es", "sc"}) == (0, True)
     assert "truth and rivals are left out" in done.err
     assert cli("bounds wide.npy ell=L/2 --only rivals").code == 3
+
+
+@pytest.mark.parametrize("command", ["sample", "enclose", "describe"])
+def test_a_command_for_matrices_says_that_it_was_given_a_family(cli, command):
+    assert "single is a family" in cli(f"{command} single L=4 m=1 ell=2 eps=0").err
+
+
+@pytest.mark.parametrize("command", ["compute", "bounds"])
+def test_a_missing_subject_may_be_a_file(cli, command):
+    assert "file of an error matrix" in cli(f"{command} ell=2 eps=0").err
