@@ -76,16 +76,16 @@ class Family:
         """The family with numbers, or other symbols, for some of its parameters."""
         given = matched_values(parameters, self.parameters, self.values)
         if not all(isinstance(value, int) for value in given.values()):
-            given = resolved(put_in(given, self._known))
+            given = resolved(put_in(given, self._known(given)))
         values = put_in(self.values, given)
         own = (*self.description.parameters, "layers")
         values |= {name: given[name] for name in own if name in given and name not in values}
         return Family.of(self.description, values, self.name)
 
-    @property
-    def _known(self) -> dict[str, int | Node]:
-        """What the former parameters stand for, in a formula that is given later."""
-        return {n: v for n, v in definitions(self.values).items() if n not in self.parameters}
+    def _known(self, later: Mapping[str, int | Node]) -> dict[str, int | Node]:
+        """What the former parameters stand for, in values that are given later."""
+        former = self.values.keys() - set(self.parameters)
+        return {n: v for n, v in definitions({**self.values, **later}).items() if n in former}
 
     def with_ell(self, ell: object) -> tuple[Family, int | Node]:
         """The family and the size of the training set, each with what the other says put in.
@@ -95,15 +95,15 @@ class Family:
         """
         if self.is_numeric and type(ell) is int:
             return self, ell
-        given = parameter_value("ell" if ell is None else ell, "ell")
-        size = put_in({"ell": given}, self._known)["ell"]
+        given = {"ell": parameter_value("ell" if ell is None else ell, "ell")}
+        size = put_in(given, self._known(given))["ell"]
         is_replaced = "ell" in self.parameters and "ell" not in tree.free_symbols(as_tree(size))
         return self.at(ell=size) if is_replaced else self, size
 
     def resolve(self, formula: Node, ell: Node) -> Node:
         """A formula, such as the threshold 1/L, with the values and this training size put in."""
         size = {} if "ell" in tree.free_symbols(ell) else {"ell": ell}
-        return tree.substitute(formula, self._known | size)
+        return tree.substitute(formula, self._known(size) | size)
 
     def _check(self) -> None:
         values, description = self.values, self.description

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from exactbounds.claims import tree
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.text import parse
+from exactbounds.claims.tidying import tidy
 from exactbounds.claims.tree import Node
 from exactbounds.errors import InputError, LimitError, unknown_name
 from exactbounds.exact.rationals import integer
@@ -43,14 +44,14 @@ def _own_name(name: str, names: tuple[str, ...], fixed: Mapping[str, int | Node]
 def definitions(values: Mapping[str, int | Node]) -> dict[str, int | Node]:
     """The values that say what their name means wherever else it occurs.
 
-    A lone symbol only renames, as in m="D", D="m", and D="D + 1" gives the name a new meaning.
+    Not so a name that takes on a new meaning, as D does in D="D + 1" or in m="D", D="p".
     """
-    return {
-        name: value
-        for name, value in values.items()
-        if isinstance(value, int)
-        or not (isinstance(value, tree.Symbol) or name in tree.free_symbols(value))
-    }
+
+    def is_reused(name: str, value: Node) -> bool:
+        is_renamed = isinstance(value, tree.Symbol) and tree.Symbol(name) in values.values()
+        return is_renamed or name in tree.free_symbols(value)
+
+    return {n: v for n, v in values.items() if isinstance(v, int) or not is_reused(n, v)}
 
 
 def resolved(values: Mapping[str, int | Node]) -> dict[str, int | Node]:
@@ -71,7 +72,9 @@ def put_in(
 ) -> dict[str, int | Node]:
     """The values, with the known ones in place of their symbols."""
     return {
-        name: value if isinstance(value, int) else folded(tree.substitute(value, known), name)
+        name: value
+        if isinstance(value, int) or tree.free_symbols(value).isdisjoint(known)
+        else folded(tidy(tree.substitute(value, known)), name)
         for name, value in values.items()
     }
 

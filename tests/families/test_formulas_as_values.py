@@ -17,6 +17,9 @@ MAKERS = [eb.overfitting, eb.bounds.vc, eb.bounds.union, eb.bounds.sc]
         [{"L": 20}, {"m": "D - 1", "D": "L/4"}],
         [{"m": "D - 1", "D": "L/4"}, {"L": 20}],
         [{"L": "4*n", "D": "L/4", "m": "D - 1"}, {"n": 5}],
+        [{"L": "N", "D": "L/4"}, {"N": 20, "m": 4}],
+        [{"L": "4*n", "D": "L/4"}, {"m": "D - 1"}, {"n": 5}],
+        [{"m": "D", "D": "p"}, {"p": 5}, {"D": 4, "L": 20}],
         [{"m": "D", "D": "m"}, {"m": 5}, {"D": 4, "L": 20}],
         [{"D": "D + 1", "m": "D"}, {"L": 20, "D": 4}],
     ],
@@ -52,7 +55,15 @@ def test_a_formula_must_come_to_an_integer():
         eb.overfitting(CHAIN, "L/3")
 
 
-def test_derive_reads_the_settings_as_compute_does(cli):
-    assert cli(f"derive {NAME} L=20 m=4 D=L/4 ell=L/2").out == (
-        cli(f"derive {NAME} L=20 m=4 D=5 ell=10").out
-    )
+@pytest.mark.parametrize("command", ["derive", "bounds", "compute --mean"])
+@pytest.mark.parametrize("settings", ["L=20 D=L/4 ell=L/2", "L=2*ell D=ell/2 ell=10"])
+def test_every_command_reads_the_settings_alike(cli, command, settings):
+    expected = cli(f"{command} {NAME} m=4 L=20 D=5 ell=10")
+    assert expected.code == 0
+    assert cli(f"{command} {NAME} m=4 {settings}") == expected
+
+
+@pytest.mark.parametrize("make", MAKERS)
+def test_a_letter_that_was_set_free_may_be_taken_again(make):
+    Q = make(eb.family(NAME, L="N", m=4, D=5), ell="L").Q("1/L")
+    assert eb.evaluate(Q, N=20, L=10) == make(CHAIN, 10).Q("0.1")
