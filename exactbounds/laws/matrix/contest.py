@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -63,6 +63,13 @@ class Contest:
         core = columns[:, columns.any(axis=0) & ~common]
         errors = self.common_errors + int(common.sum())
         return Contest(self.splits, self.method, core, self.positions[kept], errors)
+
+    def without_hopeless(self) -> Contest:
+        """The same rows, without the columns that lose even with k errors in control."""
+        if self.method == LARGEST_DELTA:
+            return self
+        kept = self.errors <= self.errors.min() + self.splits.k
+        return replace(self, columns=self.columns[kept], positions=self.positions[kept])
 
     @property
     def D(self) -> int:

@@ -126,7 +126,7 @@ def sample(
     else:
         contest = Contest.checked(matrix := as_matrix(matrix), ell, method)
         sizes, name, columns = contest.splits, contest.method, range(matrix.D)
-        draw = partial(_draw, contest)
+        draw = partial(_draw, contest.without_hopeless())
     outcomes: Counter[Outcome] = Counter()
     for found in map_parts(draw, parts, executor, "Sampling"):
         outcomes.update(found)

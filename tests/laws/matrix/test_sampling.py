@@ -75,3 +75,12 @@ def test_the_seed_decides():
 def test_bad_requests(options):
     with pytest.raises(InputError, match=next(iter(options))):
         eb.sample(PAIR, ell=2, **options)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_only_a_column_that_cannot_win_is_left_out(method):
+    """With k = 1, the second column ties on a third of the splits, and the third on none."""
+    matrix = eb.ErrorMatrix.from_columns(["000", "100", "011"])
+    law = eb.overfitting(matrix, ell=2, method=method)
+    drawn = eb.sample(matrix, ell=2, method=method, splits=1000).law
+    assert drawn.joint().keys() == law.joint().keys()
