@@ -35,6 +35,7 @@ _OPTIONS = {
     "walk": ("weights", "size", "walkers", "layers", "seed"),
 }
 _SUFFIXES = (".csv", ".csv.gz")
+_MOST_NAMED = 8
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -73,9 +74,10 @@ def run(args: Namespace) -> Outcome:
         args.file, args.label, **{name: getattr(args, name) for name in reading}
     )
     matrix = getattr(data, args.kind.replace("-", "_"))(dataset.X, dataset.y, **options)
+    count = len(dataset.features)
+    features = ", ".join(dataset.features) if count <= _MOST_NAMED else f"{count} features"
     summary = (
-        f"{matrix}: {args.kind} on {', '.join(dataset.features)}; "
-        f"label {dataset.label}, {dataset.y.sum()} positive"
+        f"{matrix}: {args.kind} on {features}; label {dataset.label}, {dataset.y.sum()} positive"
     )
     facts = {**matrix_facts(matrix), "kind": args.kind, "label": dataset.label}
     facts |= {"features": dataset.features, "positive": int(dataset.y.sum()), "output": args.output}

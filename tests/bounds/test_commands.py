@@ -1,5 +1,6 @@
 import shlex
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -96,3 +97,8 @@ def test_bad_input_is_named(cli, data, line, message):
     done = cli(line.format(LIVER=LIVER))
     assert (done.code, data.read_text()) == (2, DATA)
     assert message in done.err
+
+
+def test_many_features_are_counted_and_not_named(cli):
+    Path("wide.csv").write_text("a,b,c,d,e,f,g,h,i,y\n" + "1," * 9 + "no\n" + "2," * 9 + "yes\n")
+    assert "thresholds on 9 features;" in cli("matrix wide.csv -o errors.csv").out
