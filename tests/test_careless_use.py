@@ -24,6 +24,7 @@ SLIPS = {
     "names must be": lambda: eb.ErrorMatrix(ROWS, 2),
     "models must be": lambda: eb.data.from_classifiers(None, [[0]], [0]),
     "clusters must be": lambda: eb.bounds.cluster(ROWS, 2, clusters=2).Q(0),
+    "a bracket is a band": lambda: eb.plots.q_against_eps(eb.bracket(ROWS, 2), eps=(0, 1)),
     "executor must be": lambda: eb.sample(ROWS, 2, executor=4),
     "no option eps; call Q": lambda: eb.overfitting(ROWS, 2, eps="0.1"),
     "no option k; give ell": lambda: eb.overfitting(CHAIN, k=4),

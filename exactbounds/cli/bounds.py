@@ -69,8 +69,9 @@ def run(args: Namespace) -> Outcome:
     facts: Mapping[str, object]
     if isinstance(algorithms, Family):
         algorithms = algorithms.at(**settings)
-        if "ell" in algorithms.parameters:
-            algorithms, _ = algorithms.with_ell(sizes.get("ell"))
+        if {"ell", "k"}.intersection(algorithms.parameters):
+            size = sizes.get("ell", f"L - ({sizes['k']})" if "k" in sizes else None)
+            algorithms, _ = algorithms.with_ell(size)
         names = _chosen(args.only, _FOR_FAMILIES)
         if not (algorithms.is_numeric and sizes):
             return _formulas(algorithms, names, sizes, eps, levels, args)

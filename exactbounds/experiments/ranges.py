@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from exactbounds.claims.evaluation import compiled
 from exactbounds.claims.text import parse
-from exactbounds.claims.tree import Node, free_symbols, name_key
+from exactbounds.claims.tree import Node, Symbol, free_symbols, name_key, substitute
 from exactbounds.errors import InputError, LimitError
 from exactbounds.exact.rationals import integer, rational
 
@@ -66,6 +66,12 @@ def grid(settings: Mapping[str, object], known: Mapping[str, int]) -> list[dict[
     A setting may be a formula in the others and in those `known`, such as `ell=L/2`.
     """
     formulas = {name: tree for name, text in settings.items() if (tree := _formula(text, name))}
+    for absent, other in ("k", "ell"), ("ell", "k"):
+        if absent not in settings and other in settings:
+            rest = {absent: Symbol("L") - Symbol(other)}
+            formulas |= {
+                n: substitute(f, rest) for n, f in formulas.items() if n not in ("L", other)
+            }
     axes = {
         name: [integer(value, name) for value in values_of(setting, name)]
         for name, setting in settings.items()

@@ -90,7 +90,7 @@ class Family:
     def with_ell(self, ell: object) -> tuple[Family, int | Node]:
         """The family and the size of the training set, each with what the other says put in.
 
-        >>> Family("chain(t, D)").at(L=20, D="L - ell").with_ell("L/4")
+        >>> Family("chain(t, D)").at(L=20, D="k").with_ell("L/4")
         (Family('chain(t, D)').at(L=20, D=15), 5)
         """
         if self.is_numeric and type(ell) is int:
@@ -98,12 +98,19 @@ class Family:
         given = {"ell": parameter_value("ell" if ell is None else ell, "ell")}
         size = put_in(given, self._known(given))["ell"]
         is_replaced = "ell" in self.parameters and "ell" not in tree.free_symbols(as_tree(size))
-        return self.at(ell=size) if is_replaced else self, size
+        family = self.at(ell=size) if is_replaced else self
+        control = family._control_size(as_tree(size))
+        return family.at(**control) if control and "k" in family.parameters else family, size
 
     def resolve(self, formula: Node, ell: Node) -> Node:
         """A formula, such as the threshold 1/L, with the values and this training size put in."""
         size = {} if "ell" in tree.free_symbols(ell) else {"ell": ell}
-        return tree.substitute(formula, self._known(size) | size)
+        return tree.substitute(formula, self._known(size) | size | self._control_size(ell))
+
+    def _control_size(self, ell: Node) -> dict[str, Node]:
+        """k stands for L - ell, unless those are given in terms of it."""
+        size = self.L - ell
+        return {} if "k" in tree.free_symbols(size) else {"k": tidy(size)}
 
     def _check(self) -> None:
         values, description = self.values, self.description

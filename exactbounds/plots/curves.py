@@ -182,6 +182,8 @@ def _span(laws: Iterable[Tail], eps: tuple[Numeric, Numeric] | None) -> tuple[Fr
             "a figure needs a law or a bound with numbers for all its parameters, "
             "or a dictionary {label: law}; of a sample, give its .law"
         )
+    if any(isinstance(law.Q(2), tuple) for law in tails):
+        raise InputError("a bracket is a band, which is drawn as the truth of bounds_against_truth")
     if eps is None:
         last = max(fraction(rational(law.quantile("0.995"))) for law in tails)
         return Fraction(0), last * Fraction(21, 20) if last > 0 else Fraction(1, 10)

@@ -38,6 +38,7 @@ def test_the_order_of_the_values_does_not_matter(steps):
         ({"L": 20, "D": 5}, "L/2"),
         ({"L": "2*ell", "D": "L/4"}, 10),
         ({"L": 20, "D": "(L - ell)/2"}, "L/2"),
+        ({"L": 20, "D": "k/2"}, 10),
     ],
 )
 def test_ell_and_the_family_know_each_other(make, values, ell):
@@ -46,7 +47,7 @@ def test_ell_and_the_family_know_each_other(make, values, ell):
 
 @pytest.mark.parametrize("make", MAKERS)
 def test_a_threshold_knows_both(make):
-    Q = make(eb.family(NAME, L=20, m=4), "L/2").Q("m/L - 1/ell")
+    Q = make(eb.family(NAME, L=20, m=4), "L/2").Q("m/L - 2/ell + 1/k")
     assert eb.evaluate(Q, D=5) == make(CHAIN, 10).Q("0.1")
 
 
@@ -56,7 +57,9 @@ def test_a_formula_must_come_to_an_integer():
 
 
 @pytest.mark.parametrize("command", ["derive", "bounds", "compute --mean"])
-@pytest.mark.parametrize("settings", ["L=20 D=L/4 ell=L/2", "L=2*ell D=ell/2 ell=10"])
+@pytest.mark.parametrize(
+    "settings", ["L=20 D=L/4 ell=L/2", "L=2*ell D=ell/2 ell=10", "L=20 D=k/2 ell=10"]
+)
 def test_every_command_reads_the_settings_alike(cli, command, settings):
     expected = cli(f"{command} {NAME} m=4 L=20 D=5 ell=10")
     assert expected.code == 0
@@ -67,3 +70,34 @@ def test_every_command_reads_the_settings_alike(cli, command, settings):
 def test_a_letter_that_was_set_free_may_be_taken_again(make):
     Q = make(eb.family(NAME, L="N", m=4, D=5), ell="L").Q("1/L")
     assert eb.evaluate(Q, N=20, L=10) == make(CHAIN, 10).Q("0.1")
+
+
+@pytest.mark.parametrize("command", ["derive", "bounds", "compute --mean"])
+@pytest.mark.parametrize("D", ["k-7", "ell-3"])
+def test_k_may_be_given_in_place_of_ell(cli, command, D):
+    expected = cli(f"{command} {NAME} m=4 L=20 D=5 k=12")
+    assert expected.code == 0
+    assert cli(f"{command} {NAME} m=4 L=20 D={D} k=12") == expected
+
+
+def test_k_stays_a_letter_where_it_gives_the_sizes():
+    law = eb.overfitting(eb.family(NAME, L="2*k", m=4, D="k/2"), ell="k")
+    assert eb.evaluate(law.Q("1/k"), k=10) == eb.overfitting(CHAIN, 10).Q("0.1")
+
+
+@pytest.mark.parametrize(
+    ("formula", "settings", "status"),
+    [
+        ("1/(ell+1)", "D=k", "proved"),
+        ("1/(ell+1)", "D=k+1", "proved"),
+        ("1/(ell+1)", "D=k-1", "refuted"),
+        ("1/(n+1)", "D=L-n ell=n", "proved"),
+        ("1/(n+1)", "D=q+1 k=q ell=n", "proved"),
+        ("1/(n+1)", "D=L-n-1 ell=n", "refuted"),
+        ("1/(ell+1)-C(L-k,ell+1)/(L-ell)/C(L,ell)", "D=k", "proved"),
+    ],
+)
+def test_check_reads_the_letters_in_a_value_as_those_of_the_formula(cli, formula, settings, status):
+    assert (
+        cli(f"check '{formula}' {NAME} {settings} --quantity EOF --json").json["status"] == status
+    )

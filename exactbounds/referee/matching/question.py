@@ -70,7 +70,8 @@ def question(
     node, hypotheses, _ = read_problem(formula, given, (), ())
     node, named_quantity = _without_left_side(node)
     pinned = _pinned(of_type(letters or {}, Mapping, "letters", 'a dictionary such as {"D": "p"}'))
-    chosen = tuple(map(_family, _several(CATALOGUE if families is None else families, "family")))
+    listed = _several(CATALOGUE if families is None else families, "family")
+    chosen = tuple(_in_roles(_family(each), pinned) for each in listed)
     roles = {*_USUAL_LETTERS, *(name for one in chosen for name in one.parameters)}
     for role in pinned.values():
         if {role, role.rstrip("_0123456789")}.isdisjoint(
@@ -117,6 +118,14 @@ def _family(value: object) -> Family:
     if not isinstance(value, Family):
         raise InputError(f"expected a family or its name, not {type(value).__name__}")
     return value
+
+
+def _in_roles(family: Family, pinned: Mapping[str, str]) -> Family:
+    """The family with the author's letters in its values, as in D = L - n, and k written out."""
+    own = set(family.parameters).difference(family.description.parameters)
+    roles = {letter: role for letter, role in pinned.items() if letter in own and letter != role}
+    family = family.at(**roles) if roles else family
+    return family.with_ell(None)[0] if "k" in family.parameters else family
 
 
 def _indices(families: Iterable[Family]) -> set[str]:
