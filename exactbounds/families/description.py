@@ -55,6 +55,7 @@ class Description:
             running = running_names(self.where) - tree.free_symbols(*trees)
             if running & bound:
                 raise InputError(f"the index {min(running & bound)} cannot number the copies")
+            _check_running(self.where, running)
             _degree(self.where, bound)
             bound |= running
             trees.append(self.where)
@@ -90,6 +91,13 @@ def _at_least(measure: Node, bound: int) -> Node:
 
 def _fills_the_sample(blocks: tuple[Block, ...]) -> bool:
     return as_affine(tree.add(block.objects for block in blocks)) == Affine.of("L")
+
+
+def _check_running(where: Node, running: frozenset[str]) -> None:
+    """Each part of the condition runs over the copies on its own, so it must speak of one."""
+    for part in tree.conjuncts(where):
+        if idle := (running & tree.free_symbols(part)) - running_names(part):
+            raise InputError(f"{min(idle)} numbers the copies, so it cannot stand alone in {part}")
 
 
 def _check_names(names: list[str]) -> None:

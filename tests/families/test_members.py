@@ -124,6 +124,8 @@ def test_a_family_pickles():
         (lambda: eb.family("cube", layers=-1), "need layers >= 0"),
         (lambda: eb.family("cube").size, "needs a number for L"),
         (lambda: eb.Family("chian(t, D)"), "did you mean 'chain'"),
+        (lambda: eb.Family("chain(t, 2, copies=3)", "t[j] <= 1 and j <= 2"), "j numbers the"),
+        (lambda: eb.Family("chain(t, 2, copies=3)", "t[n] <= 1 and sum(t) < n"), "n numbers the"),
         (lambda: eb.Family("chain(D)"), "an index and a size"),
         (lambda: eb.Family("chain(t, D), free(t, r)"), "t is used for two things"),
         (lambda: eb.Family("chain(t, D), free(u, t)"), "t is an index"),
