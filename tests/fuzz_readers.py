@@ -15,6 +15,7 @@ import warnings
 from pathlib import Path
 
 import exactbounds as eb
+from exactbounds.claims.tree import free_symbols
 from tests.corpus import CASES, lines
 
 
@@ -60,11 +61,10 @@ def certificate(data, folder):
         return
     theorem = eb.replay(document, seconds=5)
     with contextlib.suppress(eb.ExactboundsError):
-        options = {"rational": theorem.rationals, "seconds": None}
-        assert eb.prove(theorem.claim, theorem.given, **options).status not in (
-            "refuted",
-            "undefined",
-        )
+        integers = free_symbols(theorem.claim, *theorem.given) - theorem.rationals
+        kinds = {"rational": theorem.rationals, "integer": integers}
+        verdict = eb.prove(theorem.claim, theorem.given, seconds=None, **kinds)
+        assert verdict.status not in ("refuted", "undefined")
 
 
 def matrix(data, folder):
