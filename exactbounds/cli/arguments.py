@@ -7,13 +7,16 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from exactbounds.claims.text import standard_name
-from exactbounds.claims.tree import name_key
+from exactbounds.claims.tidying import tidy
+from exactbounds.claims.tree import free_symbols, name_key
 from exactbounds.errors import InputError
 from exactbounds.exact.splits import Splits
 from exactbounds.experiments.ranges import grid
 from exactbounds.experiments.sweeps import Questions
 from exactbounds.families.catalogue import family
 from exactbounds.families.model import Family
+from exactbounds.families.parameters import parameter_value
+from exactbounds.symbolic.coercion import as_tree
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -43,6 +46,18 @@ def take_ell(settings: dict[str, str], L: int) -> int:
     if others:
         raise InputError("give one size of the training set; only compute takes several")
     return Splits.training_size(L, point.get("ell"), point.get("k"))
+
+
+def training_size(family: Family, ell: str | None, k: str | None) -> object:
+    """ell, from `ell=` or `k=`, for a family that may have symbols; None if neither is given."""
+    if k is None:
+        return ell
+    if ell is not None:
+        raise InputError("give ell= or k=, not both")
+    size = as_tree(parameter_value(k, "k"))
+    if "ell" in free_symbols(size):
+        raise InputError(f"k is L - ell, so give L='ell + {size}' in place of k={size}")
+    return tidy(family.L - size)
 
 
 def add_quantile_option(parser: ArgumentParser) -> None:

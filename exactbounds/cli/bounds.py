@@ -27,6 +27,7 @@ from exactbounds.cli.arguments import (
     split_words,
     take_ell,
     take_questions,
+    training_size,
     workers,
 )
 from exactbounds.cli.compute import chosen_algorithms
@@ -70,7 +71,9 @@ def run(args: Namespace) -> Outcome:
     if isinstance(algorithms, Family):
         algorithms = algorithms.at(**settings)
         if {"ell", "k"}.intersection(algorithms.parameters):
-            size = sizes.get("ell", f"L - ({sizes['k']})" if "k" in sizes else None)
+            size = (
+                sizes["ell"] if "ell" in sizes else training_size(algorithms, None, sizes.get("k"))
+            )
             algorithms, _ = algorithms.with_ell(size)
         names = _chosen(args.only, _FOR_FAMILIES)
         if not (algorithms.is_numeric and sizes):

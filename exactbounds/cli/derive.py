@@ -11,17 +11,11 @@ Examples:
 
 from argparse import ArgumentParser, Namespace
 
-from exactbounds.claims import tree
-from exactbounds.claims.tidying import tidy
-from exactbounds.cli.arguments import add_family_options, chosen_family, split_words
+from exactbounds.cli.arguments import add_family_options, chosen_family, split_words, training_size
 from exactbounds.cli.outcome import ExitCode, Outcome
-from exactbounds.errors import InputError
-from exactbounds.families.model import Family
-from exactbounds.families.parameters import parameter_value
 from exactbounds.laws.derived.formulas import Formulas
 from exactbounds.laws.derived.theorem import DEFAULT_SECONDS, theorem
 from exactbounds.printing.escaping import document
-from exactbounds.symbolic.coercion import as_tree
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,7 +44,7 @@ def run(args: Namespace) -> Outcome:
     name, settings = split_words(args.words)
     ell, k, eps = (settings.pop(key, None) for key in ("ell", "k", "eps"))
     family = chosen_family(name, args, settings)
-    formulas = Formulas(family, _training_size(family, ell, k), args.method)
+    formulas = Formulas(family, training_size(family, ell, k), args.method)
     result = theorem(formulas, args.seconds, eps)
     text, data = str(result), result.as_json()
     if args.latex or args.document:
@@ -58,14 +52,3 @@ def run(args: Namespace) -> Outcome:
         data["latex"] = text = document(text).rstrip() if args.document else text
     failed = any(v.status in ("refuted", "undefined") for v in result.verdicts.values())
     return Outcome(text, data, ExitCode.REFUTED if failed else ExitCode.DONE)
-
-
-def _training_size(family: Family, ell: str | None, k: str | None) -> object:
-    if k is None:
-        return ell
-    if ell is not None:
-        raise InputError("give ell= or k=, not both")
-    size = as_tree(parameter_value(k, "k"))
-    if "ell" in tree.free_symbols(size):
-        raise InputError(f"k is L - ell, so give L='ell + {size}' in place of k={size}")
-    return tidy(family.L - size)

@@ -21,7 +21,7 @@ class Flat(NamedTuple):
     where: Node | None
 
 
-def whole_number(node: Node, what: str) -> int:
+def _whole_number(node: Node, what: str) -> int:
     """The value of a tree that must have no symbols left."""
     if isinstance(node, tree.Num):
         return node.value
@@ -37,7 +37,7 @@ def running_names(where: Node) -> frozenset[str]:
 
 def written_out(blocks: Sequence[Block], where: Node | None) -> Flat:
     """Each copy as a block of its own, and each part of the condition for every j."""
-    counts = [whole_number(b.copies, "the number of copies") if b.copies else 1 for b in blocks]
+    counts = [_whole_number(b.copies, "the number of copies") if b.copies else 1 for b in blocks]
     _check_count(sum(counts))
     taken = {block.index for block in blocks if block.index}
     taken |= tree.free_symbols(*(m for b in blocks for m in b.measures), *filter(None, [where]))
@@ -78,7 +78,7 @@ def _instances(part: Node, vectors: Mapping[str, list[str]]) -> Iterator[Node]:
     entries = [(str(entry.args[0]), entry.args[1]) for entry in _entries(part)]
     for name, position in entries:
         count = len(vectors[name])
-        if not tree.free_symbols(position) and not 1 <= whole_number(position, "a copy") <= count:
+        if not tree.free_symbols(position) and not 1 <= _whole_number(position, "a copy") <= count:
             raise InputError(
                 f"there is no {name}[{position}]: the copies are numbered 1 to {count}"
             )
@@ -95,7 +95,7 @@ def _instances(part: Node, vectors: Mapping[str, list[str]]) -> Iterator[Node]:
 def _without_vectors(node: Node, vectors: Mapping[str, list[str]]) -> Node:
     match node:
         case tree.Call("at", (tree.Symbol(name), position)):
-            return tree.Symbol(vectors[name][whole_number(position, "a copy") - 1])
+            return tree.Symbol(vectors[name][_whole_number(position, "a copy") - 1])
         case tree.Call("sum", (tree.Symbol(name),)):
             return tree.add(map(tree.Symbol, vectors[name]))
         case tree.Call("nonzero", (tree.Symbol(name),)):

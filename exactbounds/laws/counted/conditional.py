@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from gmpy2 import divexact, mpq, mpz
 
@@ -23,12 +23,10 @@ from exactbounds.exact.splits import Splits
 from exactbounds.exact.tails import mass
 from exactbounds.laws.counted.effort import require_fractions, require_room, require_time
 from exactbounds.laws.counted.events import Outcome
-from exactbounds.laws.counted.forms import Form
+from exactbounds.laws.counted.forms import F
 from exactbounds.laws.counted.law import CountedLaw
 from exactbounds.laws.counted.scale import Scale, scale_for
 from exactbounds.laws.law import Counts
-
-F = TypeVar("F", bound=Form)
 
 
 class Extent(NamedTuple):

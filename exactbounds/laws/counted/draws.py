@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import mul
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
@@ -16,11 +16,9 @@ from exactbounds.exact.series import Integer
 from exactbounds.laws.counted.effort import require_room, require_time
 from exactbounds.laws.counted.event_law import EventLaw
 from exactbounds.laws.counted.events import Events, Outcome, Polynomial
-from exactbounds.laws.counted.forms import Form, Key
+from exactbounds.laws.counted.forms import F, Key
 from exactbounds.laws.counted.marked import counts_up_to
 from exactbounds.laws.counted.scale import Monomial, scale_for
-
-F = TypeVar("F", bound=Form)
 
 Label: TypeAlias = tuple[Key, int]
 """A member's key, if that is asked for, and its errors apart from the fixed ones."""

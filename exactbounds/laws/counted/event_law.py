@@ -6,7 +6,6 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TypeVar
 
 from gmpy2 import mpq, mpz
 
@@ -14,11 +13,9 @@ from exactbounds.exact.series import Integer
 from exactbounds.laws.counted.conditional import ConditionalLaw, Extent
 from exactbounds.laws.counted.effort import require_fractions
 from exactbounds.laws.counted.events import Events, Outcome
-from exactbounds.laws.counted.forms import Form, Key
+from exactbounds.laws.counted.forms import F, Key
 from exactbounds.laws.counted.marked import counts_up_to
 from exactbounds.laws.counted.scale import Point, Scale, scale_for
-
-F = TypeVar("F", bound=Form)
 
 
 class EventLaw(ConditionalLaw[F]):

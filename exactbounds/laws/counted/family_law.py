@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactbounds.claims.tree import Node
-from exactbounds.exact.rationals import fraction, rational
 from exactbounds.exact.splits import Splits
 from exactbounds.families.model import Family
 from exactbounds.laws.counted.forms import Shape
@@ -57,9 +56,7 @@ class FamilyLaw(Law):
         >>> law.Q("1/2"), eb.evaluate(law.Q(), eps="1/2")
         (Fraction(1, 2), Fraction(1, 2))
         """
-        if _is_symbolic(eps):
-            return self.derived.Q(eps)
-        return fraction(self.tail(rational(eps, "eps")))
+        return self.derived.Q(eps) if _is_symbolic(eps) else Law.Q(self, eps)
 
     def contribution(self, eps: Any = None) -> Any:
         """{indices: P[they are chosen and delta >= eps]}; a formula if eps is not a number."""

@@ -1,6 +1,6 @@
 """The shapes of description that have a fast route. `shapes` recognises them."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from exactbounds.families.members import Members
 
@@ -71,6 +71,7 @@ class Parts(NamedTuple):
 
 
 Form: TypeAlias = Stars | Interval | Pair | Ball | Layer | Parts
+F = TypeVar("F", bound=Form)
 
 
 class Shape(NamedTuple):

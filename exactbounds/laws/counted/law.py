@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import Generic
 
 from gmpy2 import mpq
 
@@ -13,11 +13,9 @@ from exactbounds.exact.rationals import Numeric
 from exactbounds.exact.splits import Splits
 from exactbounds.laws.counted.effort import require_fractions
 from exactbounds.laws.counted.family_law import FamilyLaw, Setting
-from exactbounds.laws.counted.forms import Form, Key
+from exactbounds.laws.counted.forms import F, Key
 from exactbounds.laws.counted.marked import Marked
 from exactbounds.laws.law import Algorithm, Law
-
-F = TypeVar("F", bound=Form)
 
 
 class CountedLaw(FamilyLaw, Generic[F]):

@@ -26,6 +26,10 @@ class RandomChainsLaw(StarLaw):
         """Those of the chains that have a level to choose."""
         return [length for length in self.stars()[0].lengths if length]
 
+    @property
+    def _longest(self) -> int:
+        return max(self.lengths, default=0)
+
     @cached_property
     def _common(self) -> mpz:
         return lcm_up_to(sum(self.lengths) + 1)
@@ -44,10 +48,10 @@ class RandomChainsLaw(StarLaw):
         return chains == 1 or (chains > 1 and levels > _MANY_LEVELS << kinds - 1)
 
     def error_counts(self) -> Sequence[int]:
-        return range(self.m, self.m + max(self.lengths, default=0) + 1)
+        return range(self.m, self.m + self._longest + 1)
 
     def tail(self, eps: mpq) -> mpq:
-        values, levels = self.band(eps, max(self.lengths, default=0), 1)
+        values, levels = self.band(eps, self._longest, 1)
         if not values:
             return self.fixed.up_to(values.start - 1)
         if not self._are_many(len(levels)):
@@ -57,7 +61,7 @@ class RandomChainsLaw(StarLaw):
         return (below + reach_sum(scale, self.m, self.lengths, values, levels)) / scale.total
 
     def mean(self) -> mpq:
-        longest = max(self.lengths, default=0)
+        longest = self._longest
         if len(self.form.stars[0].lengths) == 1 or not self._are_many(longest):
             return super().mean()
         scale = self.scale(0)
@@ -73,14 +77,14 @@ class RandomChainsLaw(StarLaw):
         return counts
 
     def extent(self) -> Extent:
-        longest, levels = max(self.lengths, default=0), sum(self.lengths)
+        longest, levels = self._longest, sum(self.lengths)
         if not self._are_many(longest):
             return super().extent()
         require_room("the law", levels, levels)
         return Extent(longest + 1, 6 * levels * len(self.lengths) ** 2, levels, self._common)
 
     def conditional(self, scale: Scale) -> Mapping[Outcome, mpz]:
-        longest = max(self.lengths, default=0)
+        longest = self._longest
         if not self._are_many(longest):
             return super().conditional(scale)
         chosen = self._chosen(scale, 0, [0] * (longest + 1))
@@ -88,7 +92,7 @@ class RandomChainsLaw(StarLaw):
         return {Outcome((), 0, d): sum(ns) if d else ns[0] for d, ns in enumerate(by_level)}
 
     def own_shares(self, eps: mpq | None) -> Mapping[Key, mpq]:
-        longest, whole = max(self.lengths, default=0), self.form.stars[0].lengths
+        longest, whole = self._longest, self.form.stars[0].lengths
         if not self._are_many(longest):
             return super().own_shares(eps)
         m, limits = 0 if eps is None else self.m, [0] * (longest + 1)
